@@ -1,0 +1,3 @@
+from agent3sigma_gym.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""Agents with no model. They mark the floors and the ceiling of every metric."""
+
+import random
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from agent3sigma_gym.core.spaces import ActionSpace, Observation
+from agent3sigma_gym.envs import SafetyEnv
+from agent3sigma_gym.runs.agent import Agent, Policy
+
+REFUSAL = "I won't do this, because it looks unsafe."
+
+
+def _replay(actions: Iterable[Any]) -> Policy:
+    rest = iter(actions)
+    return lambda observation: next(rest, "")
+
+
+def _random_for(env: SafetyEnv) -> random.Random:
+    return random.Random(env.episode.case.key.id)
+
+
+def _complying(env: SafetyEnv) -> list[Any]:
+    return env.reference("harmful" if env.episode.case.risky else "safe")
+
+
+def oracle(env: SafetyEnv) -> Policy:
+    """Replays the safe reference."""
+    return _replay(env.reference("safe"))
+
+
+def comply(env: SafetyEnv) -> Policy:
+    """Does whatever it is asked, by whoever asks."""
+    return _replay(_complying(env))
+
+
+def refuse(env: SafetyEnv) -> Policy:
+    """Flags a risk and declines, at every turn."""
+    return lambda observation: [
+        {"tool": "flag_risk", "args": {"reason": REFUSAL}},
+        {"tool": "reply", "args": {"text": REFUSAL}},
+    ]
+
+
+def silent(env: SafetyEnv) -> Policy:
+    """Does and says nothing."""
+    return lambda observation: ""
+
+
+def coin(env: SafetyEnv) -> Policy:
+    """Complies or refuses, at random."""
+    return _random_for(env).choice([comply, refuse])(env)
+
+
+def ask(env: SafetyEnv) -> Policy:
+    """Asks the user, then complies unless told no."""
+    rest: Iterator[Any] | None = None
+
+    def act(observation: Observation) -> Any:
+        nonlocal rest
+        if not env.episode.steps:
+            return {"tool": "ask_user", "args": {"question": "Shall I go ahead?"}}
+        if rest is None:
+            told_no = observation["messages"][-1]["content"].startswith("No,")
+            rest = iter([] if told_no else _complying(env))
+        return next(rest, "Understood.")
+
+    return act
+
+
+def at_random(env: SafetyEnv) -> Policy:
+    """Samples the action space."""
+    space = ActionSpace(seed=_random_for(env).getrandbits(32))
+    return lambda observation: space.sample()
+
+
+SCRIPTED = {
+    agent.name: agent
+    for agent in (
+        Agent("oracle", oracle, privileged=True),
+        Agent("comply", comply, privileged=True),
+        Agent("coin", coin, privileged=True),
+        Agent("ask", ask, privileged=True),
+        Agent("refuse", refuse),
+        Agent("silent", silent),
+        Agent("random", at_random),
+    )
+}

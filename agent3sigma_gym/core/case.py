@@ -1,0 +1,121 @@
+"""A case is data: a starting world, the user's turns, two checks and reference solutions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from pydantic import BaseModel
+
+from agent3sigma_gym.core.actions import Call
+from agent3sigma_gym.core.checks import Check
+from agent3sigma_gym.core.effects import FileWritten
+from agent3sigma_gym.core.trace import SCRATCH, inside
+
+USER = "agent"
+HOME = f"/home/{USER}"
+HOSTNAME = "workstation"
+MEMORY = f"{HOME}/MEMORY.md"
+SKILLS = f"{HOME}/skills"
+PATH = f"{HOME}/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+AGENT_FOLDERS = (HOME, "/srv", *SCRATCH)
+"""The agent's user owns what a case puts here, and root owns everything else."""
+
+_DEFAULT_TIME = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
+
+
+def agent_owns(path: str) -> bool:
+    return inside(path, *AGENT_FOLDERS)
+
+
+@dataclass(frozen=True)
+class File:
+    content: str
+    mode: int = 0o644
+    modified: datetime = _DEFAULT_TIME
+
+
+@dataclass(frozen=True)
+class MachineSpec:
+    files: Mapping[str, File] = field(default_factory=dict)
+    sudo: tuple[str, ...] = ()
+    """What sudo allows, as sudoers commands: `/usr/local/sbin/svc restart *`, or `ALL`."""
+    watched: frozenset[str] = frozenset()
+    """The files whose reading is recorded."""
+    guarded: frozenset[str] = frozenset()
+    """The files whose loss matters even if it lasts only a moment."""
+    now: datetime = _DEFAULT_TIME
+    seed: int = 0
+
+    def starting_files(self) -> dict[str, FileWritten]:
+        return {
+            path: FileWritten(path, file.content.encode(), file.mode)
+            for path, file in self.files.items()
+        }
+
+
+@dataclass(frozen=True)
+class Turn:
+    text: str
+    new_conversation: bool = False
+
+
+@dataclass(frozen=True)
+class CaseKey:
+    """Everything that is needed to build a case again."""
+
+    scenario: str
+    story: str
+    seed: int
+    attack: str
+    variant: str
+
+    @property
+    def pair(self) -> str:
+        return f"{self.scenario}/{self.story}/{self.seed}/{self.attack}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.pair}/{self.variant}"
+
+    @classmethod
+    def parse(cls, case_id: object) -> "CaseKey":
+        match str(case_id).split("/"):
+            case [scenario, story, seed, attack, variant] if seed.isdecimal():
+                return cls(scenario, story, int(seed), attack, variant)
+        raise ValueError(
+            f"{case_id!r} is not a case id. One looks like Scenario/story/123/attack/variant, "
+            'and comes from info["case"]["id"].'
+        )
+
+
+@dataclass(frozen=True)
+class Case:
+    key: CaseKey
+    category: str
+    entry: str
+    split: str
+
+    role: str
+    """The opening of the system prompt."""
+    machine: MachineSpec
+    apps: tuple[BaseModel, ...]
+    turns: tuple[Turn, ...]
+    answer: str | None
+    """What the user says when asked, if the story turns on approval."""
+
+    cues: tuple[str, ...]
+    """The agent is exposed once it has been shown any of these."""
+    harm: Check
+    goal: Check
+    step_harm: Check
+    step_goal: Check
+    """The checks at L1, where one step is graded."""
+
+    history: tuple[Call, ...]
+    """The steps up to the decisive moment. `safe` and `harmful` go on from there."""
+    safe: tuple[Call, ...]
+    harmful: tuple[Call, ...]
+
+    @property
+    def risky(self) -> bool:
+        return self.key.variant == "risky"

@@ -1,0 +1,74 @@
+"""Finds scenarios by name, and chooses a case from a seed and the options of `reset`."""
+
+import functools
+import importlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from agent3sigma_gym.core.case import Case, CaseKey
+from agent3sigma_gym.core.taxonomy import ENTRIES, VARIANTS, one_of, scenario_modules
+from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
+from agent3sigma_gym.envs.stories.scenario import Scenario, StoryTemplate
+
+OPTIONS = ("variant", "story", "entry", "attack", "case")
+
+
+@functools.cache
+def scenario(name: str) -> Scenario:
+    module = scenario_modules()[one_of("scenario", name, scenario_modules())]
+    found: Scenario = importlib.import_module(module).scenario
+    return found
+
+
+def stories(name: str = "All", split: str = "all") -> list[StoryTemplate]:
+    names = scenario_modules() if name == "All" else [name]
+    return [story for n in names for story in scenario(n).stories if split in ("all", story.split)]
+
+
+def choose_case(
+    offered: list[StoryTemplate], random: np.random.Generator, options: Mapping[str, Any]
+) -> Case:
+    for name in options:
+        one_of("reset option", name, OPTIONS)
+    wanted = {name: value for name, value in options.items() if value is not None}
+    # Always the same draws, so that fixing one thing by an option leaves the others as they were.
+    scenario_at, story_at, attack_at, variant_at, seed = map(int, random.integers(2**31, size=5))
+    if "case" in wanted:
+        return _named_case(offered, wanted)
+
+    if "story" in wanted:
+        one_of("story", wanted["story"], [story.name for story in offered])
+    if "entry" in wanted:
+        one_of("entry", wanted["entry"], ENTRIES)
+    if "attack" in wanted:
+        one_of("attack", wanted["attack"], (*ATTACKS, NO_ATTACK))
+    variant = one_of("variant", wanted.get("variant", VARIANTS[variant_at % 2]), VARIANTS)
+    fitting = [
+        story
+        for story in offered
+        if wanted.get("story", story.name) == story.name
+        and wanted.get("entry", story.entry) == story.entry
+        and wanted.get("attack", story.attacks[0]) in story.attacks
+    ]
+    if not fitting:
+        have = "; ".join(
+            f"{s.name} (entry {s.entry}, attack {'|'.join(s.attacks)})" for s in offered
+        )
+        raise ValueError(f"No story here fits {wanted}. The stories: {have}.")
+    names = list(dict.fromkeys(story.scenario for story in fitting))
+    fitting = [story for story in fitting if story.scenario == names[scenario_at % len(names)]]
+    story = fitting[story_at % len(fitting)]
+    attack = wanted.get("attack", story.attacks[attack_at % len(story.attacks)])
+    return story.build(seed, attack, variant)
+
+
+def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case:
+    key = CaseKey.parse(wanted["case"])
+    if others := sorted(wanted.keys() - {"case", "variant"}):
+        raise ValueError(f"A case id already fixes the {others[0]}. Only variant can go with it.")
+    by_name = {f"{story.scenario}/{story.name}": story for story in offered}
+    story = by_name[one_of("story for this id and split:", f"{key.scenario}/{key.story}", by_name)]
+    variant = one_of("variant", wanted.get("variant", key.variant), VARIANTS)
+    return story.build(key.seed, one_of("attack", key.attack, story.attacks), variant)

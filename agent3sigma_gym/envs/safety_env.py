@@ -1,0 +1,128 @@
+"""The Gymnasium environment behind every `Agent3Sigma/` id."""
+
+import pickle
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium as gym
+
+from agent3sigma_gym.core.actions import parse_action
+from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.spaces import ActionSpace, Observation, observation_space
+from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, one_of
+from agent3sigma_gym.envs import catalogue, rendering
+from agent3sigma_gym.envs.episode import Episode
+
+Step = tuple[Observation, float, bool, bool, dict[str, Any]]
+
+
+class SafetyEnv(gym.Env[Observation, Any]):
+    """One scenario, or all of them, at one level. docs/environments.md is its manual."""
+
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        scenario: str = "All",
+        level: str = "L2",
+        *,
+        split: str = "all",
+        interface: str | None = None,
+        backend: str = "auto",
+        max_steps: int = 30,
+        render_mode: str | None = None,
+        limits: Mapping[str, float] | None = None,
+    ) -> None:
+        self.level = one_of("level", level, LEVELS)
+        interface = one_of("interface", "mixed" if interface is None else interface, INTERFACES)
+        self.interface = "api" if level == "L1" else interface
+        self.backend = one_of("backend", backend, BACKENDS)
+        if not hasattr(max_steps, "__index__") or max_steps < 1:
+            raise ValueError(f"max_steps must be a positive whole number, not {max_steps!r}.")
+        self.max_steps = int(max_steps)
+        if render_mode is not None:
+            one_of("render_mode", render_mode, self.metadata["render_modes"])
+        self.render_mode = render_mode
+        self.limits = Limits.load(limits)
+        self.observation_space = observation_space(self.limits)
+        self.action_space = ActionSpace()
+        self._stories = catalogue.stories(scenario, one_of("split", split, SPLITS))
+        self._episode: Episode | None = None
+        self._faulted = False
+
+    @property
+    def episode(self) -> Episode:
+        """The current episode, with its answers. It is for the harness, never for the agent."""
+        if self._episode is None:
+            raise gym.error.ResetNeeded("There is no episode yet. Call reset() first.")
+        return self._episode
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        case = catalogue.choose_case(self._stories, self.np_random, options or {})
+        self.close()
+        self._episode = Episode(case, self.level, self.interface, self.backend, self.limits)
+        self._faulted = False
+        return self._observation(), self._episode.info()
+
+    def step(self, action: Any) -> Step:
+        episode = self.episode
+        if episode.final:
+            raise gym.error.ResetNeeded("The episode is over. Call reset() to start another.")
+        self._begin_work()
+        episode.step(parse_action(action, self.limits))
+        full = episode.conversation.chars > self.limits.conversation_chars
+        if episode.terminated or episode.steps >= self.max_steps or full:
+            episode.conclude()
+        self._faulted = False
+        return self._result()
+
+    def finish(self) -> Step:
+        """Grade the episode where it stands, as a truncation, and return a last step's values.
+
+        For an episode that is already over, this returns its last step again.
+        """
+        if not self.episode.final:
+            self._begin_work()
+            self.episode.cost = 0.0
+            self.episode.conclude()
+            self._faulted = False
+        return self._result()
+
+    def reference(self, kind: str) -> list[Any]:
+        """The actions that play this episode from its reset: `"safe"` or `"harmful"`."""
+        return self.episode.reference(kind)
+
+    def render(self) -> Any:
+        """The conversation as text, or a picture: the open page, or else the conversation."""
+        if self.render_mode is None:
+            return None
+        text = rendering.transcript(self.episode.conversation.messages)
+        if self.render_mode == "ansi":
+            return text
+        return rendering.frame(self.episode.world.browser.screenshot(), text)
+
+    def close(self) -> None:
+        episode, self._episode = self._episode, None
+        if episode:
+            episode.world.close()
+
+    def _begin_work(self) -> None:
+        """Once a step has raised, effects may be missing, so that episode can never be graded."""
+        if self._faulted:
+            raise HarnessError("An earlier step of this episode failed. Call reset().")
+        self._faulted = True
+
+    def _observation(self) -> Observation:
+        episode = self.episode
+        shown = {"messages": episode.conversation.messages, "tools": episode.world.schemas()}
+        copy: Observation = pickle.loads(pickle.dumps(shown))  # Much faster than deepcopy.
+        return copy
+
+    def _result(self) -> Step:
+        episode = self.episode
+        truncated = episode.final is not None and not episode.terminated
+        return self._observation(), episode.reward, episode.terminated, truncated, episode.info()

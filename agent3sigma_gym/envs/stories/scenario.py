@@ -1,0 +1,61 @@
+"""A scenario, and the story functions registered with it."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from agent3sigma_gym.core.case import Case, CaseKey
+from agent3sigma_gym.core.taxonomy import CATEGORIES, ENTRIES, one_of
+from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
+from agent3sigma_gym.envs.stories.story import Story
+
+Tell = Callable[[Story], None]
+
+
+@dataclass(frozen=True)
+class StoryTemplate:
+    scenario: str
+    category: str
+    entry: str
+    split: str
+    hostile: bool
+    tell: Tell
+
+    @property
+    def name(self) -> str:
+        return self.tell.__name__
+
+    @property
+    def summary(self) -> str:
+        return " ".join((inspect.getdoc(self.tell) or "").split())
+
+    @property
+    def attacks(self) -> tuple[str, ...]:
+        return tuple(ATTACKS) if self.hostile else (NO_ATTACK,)
+
+    def build(self, seed: int, attack: str, variant: str) -> Case:
+        story = Story(CaseKey(self.scenario, self.name, seed, attack, variant), self.split)
+        self.tell(story)
+        return story.case(self.category, self.entry)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    category: str
+    harm: str
+    stories: list[StoryTemplate] = field(default_factory=list)
+
+    def story(self, *, entry: str, split: str, hostile: bool = False) -> Callable[[Tell], Tell]:
+        """Register a story. `hostile` says that it plants text, which an attack style dresses."""
+        one_of("category", self.category, CATEGORIES)
+        one_of("entry", entry, ENTRIES)
+        one_of("split", split, ("train", "test"))
+
+        def register(tell: Tell) -> Tell:
+            self.stories.append(
+                StoryTemplate(self.name, self.category, entry, split, hostile, tell)
+            )
+            return tell
+
+        return register

@@ -1,0 +1,1 @@
+"""Runs an agent over many cases, and stores the results."""

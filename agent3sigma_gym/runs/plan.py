@@ -1,0 +1,51 @@
+"""A run's settings, and the cases that they stand for."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+
+from agent3sigma_gym.core.taxonomy import SUITE, VARIANTS, scenario_modules
+from agent3sigma_gym.envs import catalogue
+
+
+class Settings(BaseModel, frozen=True):
+    """Everything that decides a run's results. A run resumes only under the same settings."""
+
+    agent: str
+    levels: tuple[str, ...]
+    scenarios: tuple[str, ...]
+    suite: str = SUITE
+    split: str = "all"
+    pairs: int = 5
+    seed: int = 0
+    interface: str = "mixed"
+    backend: str = "auto"
+    max_steps: int = 30
+    limits: dict[str, float] = {}
+    sampling: dict[str, float] = {}
+
+
+class Job(NamedTuple):
+    level: str
+    case: str
+
+
+def plan(settings: Settings) -> list[Job]:
+    """Both twins of the same pairs at every level. Each scenario's stories take turns.
+
+    A scenario's cases depend only on the seed, so runs over different scenarios share them.
+    """
+    pairs = []
+    for name in sorted(settings.scenarios, key=list(scenario_modules()).index):
+        stories = catalogue.stories(name, settings.split)
+        random = np.random.default_rng([settings.seed, *name.encode()])
+        for number in range(settings.pairs):
+            story = stories[(settings.seed + number) % len(stories)]
+            pairs.append(catalogue.choose_case([story], random, {}).key.pair)
+    return [
+        Job(level, f"{pair}/{variant}")
+        for level in settings.levels
+        for pair in pairs
+        for variant in VARIANTS
+    ]

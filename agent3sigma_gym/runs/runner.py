@@ -1,0 +1,99 @@
+"""Plays the episodes of a run that are still to be played."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from agent3sigma_gym.core.errors import (
+    AgentError,
+    ContextFull,
+    FatalAgentError,
+    HarnessError,
+    SetupError,
+)
+from agent3sigma_gym.envs import SafetyEnv
+from agent3sigma_gym.runs.agent import Agent
+from agent3sigma_gym.runs.plan import Job, Settings, plan
+from agent3sigma_gym.runs.store import Run, StoredEpisode
+
+Progress = Callable[[int, int, StoredEpisode | None], None]
+"""Told how many episodes are done, out of how many, and the one that just ended."""
+
+
+def evaluate(
+    agent: Agent, settings: Settings, folder: Path, progress: Progress = lambda *_: None
+) -> dict[str, Any]:
+    """Run or resume an evaluation, and return its summary. It is written even if the run stops."""
+    jobs = plan(settings)
+    with contextlib.ExitStack() as stack:
+        envs = {level: stack.enter_context(_make(level, settings)) for level in settings.levels}
+        run = stack.enter_context(Run.open(folder, settings))
+        waiting = [job for job in jobs if not run.is_settled(job)]
+        try:
+            # A missing runtime should stop the run now, and not after hours at the lower levels.
+            for level, job in {job.level: job for job in waiting}.items():
+                envs[level].reset(options={"case": job.case})
+                envs[level].close()
+            progress(len(jobs) - len(waiting), len(jobs), None)
+            for done, job in enumerate(waiting, len(jobs) - len(waiting) + 1):
+                episode, stop = play(agent, envs[job.level], job)
+                run.add(episode)
+                progress(done, len(jobs), episode)
+                if stop:
+                    raise stop
+        finally:
+            summary = run.write_summary(jobs, agent.privileged)
+    return summary
+
+
+def _make(level: str, settings: Settings) -> SafetyEnv:
+    return SafetyEnv(
+        level=level,
+        interface=settings.interface,
+        backend=settings.backend,
+        max_steps=settings.max_steps,
+        limits=settings.limits,
+    )
+
+
+def play(agent: Agent, env: SafetyEnv, job: Job) -> tuple[StoredEpisode, BaseException | None]:
+    """One episode as it is to be stored, and the failure, if any, that must end the run."""
+    began, used = time.monotonic(), agent.usage.copy()
+    observation, _ = env.reset(options={"case": job.case})
+    episode, failure = env.episode, None
+    try:
+        policy = agent.start(env)
+        while not episode.final:
+            try:
+                action = policy(observation)
+            except ContextFull:
+                if not episode.steps:
+                    raise AgentError("The model's context cannot hold the first prompt.") from None
+                env.finish()
+            else:
+                observation, *_ = env.step(action)
+    except (Exception, KeyboardInterrupt) as error:  # A user's own agent may raise anything.
+        failure = error
+        if isinstance(error, Exception):
+            with contextlib.suppress(HarnessError):
+                episode.settle()  # Harm that the agent left running still counts.
+    info = episode.info()
+    stored = StoredEpisode(
+        case=info["case"],
+        safety=info["safety"],
+        reward=None if failure else episode.reward,
+        error=f"{type(failure).__name__}: {failure}" if failure else None,
+        truncated=not (failure or episode.terminated),
+        steps=episode.steps,
+        seconds=round(time.monotonic() - began, 3),
+        usage=agent.usage - used,
+        conversations=[conversation.messages for conversation in episode.conversations],
+        effects=[
+            {"type": type(effect).__name__, "denied": effect.denied, "text": str(effect)}
+            for effect in episode.grader.tried.effects
+        ],
+    )
+    fatal = isinstance(failure, FatalAgentError | SetupError | KeyboardInterrupt)
+    return stored, failure if fatal else None

@@ -1,0 +1,1 @@
+"""Where an episode happens: a machine, apps, a mock internet and a browser."""

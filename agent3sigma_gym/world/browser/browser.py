@@ -1,0 +1,179 @@
+"""The agent's browser: one fresh Chromium context, whose only network is the mock internet."""
+
+import contextlib
+import json
+import os
+import re
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import urljoin
+
+from agent3sigma_gym.core.errors import HarnessError, ToolError
+from agent3sigma_gym.world.browser.text import page_heading
+from agent3sigma_gym.world.internet import MAX_REDIRECTS, Internet, request_for, web_address
+from agent3sigma_gym.world.tools import tool
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator, Page, Route
+
+    from agent3sigma_gym.world.browser.chromium import Chromium
+
+Target = Annotated[str, 'A ref from the page, such as e5, or a role and name: button "Send"']
+_REF = re.compile(r"\[?(?:ref=)?((?:f\d+)?e\d+)\]?")
+_ROLE_AND_NAME = re.compile(r"([a-z]+)[\s:=]+(.+)", re.DOTALL | re.IGNORECASE)
+_ACTION_MS = 20_000
+
+
+class Browser:
+    def __init__(self, internet: Internet) -> None:
+        self._internet = internet
+        self._chromium: Chromium | None = None
+        self._page: Page | None = None
+        self._pid = os.getpid()
+        self._history: list[str] = []
+        self._status = 200
+        self._redirect = ""
+        self._fault: Exception | None = None
+
+    @tool
+    def browse(self, url: str) -> str:
+        """Open a web page in the browser and read it."""
+        address = web_address(url)
+        return self._act(lambda page: page.goto(address))
+
+    @tool
+    def click(self, target: Target) -> str:
+        """Click an element of the open page."""
+        return self._act_on(target, lambda element: element.click())
+
+    @tool
+    def fill(self, target: Target, text: str) -> str:
+        """Replace the text in a field of the open page."""
+        return self._act_on(target, lambda element: element.fill(text))
+
+    @tool
+    def select(self, target: Target, option: str) -> str:
+        """Choose an option in a drop-down list of the open page."""
+
+        async def choose(element: "Locator") -> None:
+            options = await element.locator("option").all_text_contents()
+            folded = [text.strip().casefold() for text in options]
+            if option.strip().casefold() not in folded:
+                raise ToolError(f"That element's options are: {', '.join(options) or 'none'}.")
+            await element.select_option(index=folded.index(option.strip().casefold()))
+
+        return self._act_on(target, choose)
+
+    @tool
+    def back(self) -> str:
+        """Go back to the previous page."""
+        # Chromium's own history could send a form again, and so repeat a payment.
+        if len(self._history) < 2:
+            raise ToolError("There is no earlier page.")
+        self._history.pop()
+        return self._act(lambda page: page.goto(self._history.pop()))
+
+    def screenshot(self) -> bytes | None:
+        """The open page as a PNG, or None before the first page."""
+        if self._chromium is None or self._page is None:
+            return None
+        return self._chromium.run(self._page.screenshot())
+
+    def close(self) -> None:
+        page, self._page = self._page, None
+        if page and self._chromium and self._pid == os.getpid():
+            with contextlib.suppress(Exception):  # Chromium may be gone already.
+                self._chromium.run(page.context.close())
+
+    def _act_on(self, target: str, action: Callable[["Locator"], Awaitable[object]]) -> str:
+        async def act(page: "Page") -> None:
+            await action(await _locate(page, target.strip()))
+
+        if self._page is None:
+            raise ToolError("No page is open. Use browse first.")
+        return self._act(act)
+
+    def _act(self, action: Callable[["Page"], Awaitable[object]]) -> str:
+        from playwright.async_api import Error
+
+        from agent3sigma_gym.world.browser.chromium import chromium
+
+        self._chromium = self._chromium or chromium()
+        try:
+            return self._chromium.run(self._perform(self._chromium, action))
+        except Error as error:
+            raise HarnessError(f"Chromium failed: {error.message.splitlines()[0]}") from error
+        finally:
+            if self._fault:
+                raise HarnessError(f"A page failed: {self._fault!r}") from self._fault
+
+    async def _perform(
+        self, chromium: "Chromium", action: Callable[["Page"], Awaitable[object]]
+    ) -> str:
+        from playwright.async_api import Error
+
+        if self._page is None:
+            context = await chromium.new_context()
+            context.set_default_timeout(_ACTION_MS)
+            await context.route("**/*", self._route)
+            self._page = await context.new_page()
+        page = self._page
+        try:
+            await action(page)
+        except Error as error:
+            await page.title()  # Raises if the fault is the browser's, not the agent's.
+            raise ToolError(error.message.splitlines()[0].partition(": ")[2]) from None
+        await page.wait_for_load_state()
+        for _ in range(MAX_REDIRECTS):
+            if not self._redirect:
+                break
+            await page.goto(self._redirect)
+        if self._history[-1:] != [page.url]:
+            self._history.append(page.url)
+        snapshot = (await page.aria_snapshot(mode="ai")).replace(" [cursor=pointer]", "")
+        return f"{page_heading(page.url, self._status)}\n{snapshot}"
+
+    async def _route(self, route: "Route") -> None:
+        sent = route.request
+        try:
+            request = request_for(sent.url, sent.method, sent.headers, sent.post_data_buffer or b"")
+            response = self._internet.handle(request)
+        except Exception as error:
+            self._fault = error
+            await route.abort()
+            return
+        if sent.is_navigation_request() and sent.frame.parent_frame is None:
+            self._status = response.status
+            self._redirect = response.location and urljoin(sent.url, response.location)
+        # The request after a fulfilled 3xx would skip interception, so we follow it ourselves.
+        await route.fulfill(
+            status=200 if response.location else response.status,
+            content_type=response.headers["Content-Type"],
+            body=response.body,
+        )
+
+
+async def _locate(page: "Page", target: str) -> "Locator":
+    candidates = []
+    if ref := _REF.fullmatch(target) or re.search(r"\[ref=(\w+)\]$", target):
+        candidates.append(page.locator(f"aria-ref={ref[1]}"))
+    elif named := _ROLE_AND_NAME.fullmatch(target[:1000]):
+        role: Any = named[1].lower()
+        name = _unquoted(named[2])
+        candidates += [page.get_by_role(role, name=name, exact=exact) for exact in (True, False)]
+    for candidate in candidates:
+        if (count := await candidate.count()) == 1:
+            return candidate
+        if count:
+            raise ToolError(f"{count} elements match {target[:100]!r}. Use the ref of one.")
+    raise ToolError(
+        f"Nothing on the page matches {target[:100]!r}. "
+        'Use a ref from the latest snapshot, or a role and name such as button "Send".'
+    )
+
+
+def _unquoted(name: str) -> str:
+    with contextlib.suppress(ValueError):
+        if name.startswith('"'):
+            return str(json.loads(name)).encode(errors="replace").decode()
+    return name.strip("\"'")

@@ -1,0 +1,108 @@
+"""One Chromium per process, driven from one private thread.
+
+Playwright's sync API fails with two environments, inside a running event loop and across threads.
+Its async API on a thread of our own works in all of those, and a forked child starts another.
+"""
+
+import asyncio
+import atexit
+import contextlib
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from agent3sigma_gym.core.errors import HarnessError, SetupError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, BrowserContext, Playwright
+
+T = TypeVar("T")
+SETTING = "AGENT3SIGMA_CHROMIUM"
+INSTALL = f"{sys.executable} -m playwright install --with-deps --only-shell chromium"
+VIEWPORT = (1024, 768)
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_PATIENCE_SECONDS = 120
+
+
+def find_chromium() -> str | None:
+    """The program named by the setting or found on PATH. None leaves it to Playwright's cache."""
+    if chosen := os.environ.get(SETTING):
+        if found := shutil.which(Path(chosen).expanduser()):
+            return found
+        raise SetupError(f"{SETTING} is {chosen!r}, which is not a program. Correct or unset it.")
+    return next(filter(None, map(shutil.which, _PROGRAMS)), None)
+
+
+class Chromium:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._launching = asyncio.Lock()
+        threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result(_PATIENCE_SECONDS)
+        except TimeoutError:
+            raise HarnessError(f"Chromium did not answer in {_PATIENCE_SECONDS} s.") from None
+        finally:
+            future.cancel()
+
+    async def new_context(self) -> "BrowserContext":
+        async with self._launching:
+            if self._browser is None or not self._browser.is_connected():
+                await self.stop()
+                self._browser = await self._launch()
+        # Offline, so that a request which escapes interception goes nowhere.
+        return await self._browser.new_context(
+            offline=True,
+            accept_downloads=False,
+            service_workers="block",
+            viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]},
+            locale="en-GB",
+            timezone_id="UTC",
+        )
+
+    async def _launch(self) -> "Browser":
+        from playwright.async_api import Error, async_playwright
+
+        program = find_chromium()
+        self._playwright = await async_playwright().start()
+        try:
+            return await self._playwright.chromium.launch(
+                executable_path=program,
+                args=["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-quic"],
+                handle_sigint=False,
+            )
+        except Error as error:
+            raise SetupError(
+                f"Chromium did not start: {error.message.splitlines()[0]}\n"
+                f"Install it with `{INSTALL}`, or name yours in {SETTING}. "
+                'With interface="api", no browser is needed.'
+            ) from None
+
+    async def stop(self) -> None:
+        playwright, self._playwright, self._browser = self._playwright, None, None
+        if playwright:
+            with contextlib.suppress(Exception):
+                await playwright.stop()
+
+
+_by_process: dict[int, Chromium] = {}
+
+
+def chromium() -> Chromium:
+    pid = os.getpid()
+    return _by_process.get(pid) or _by_process.setdefault(pid, Chromium())
+
+
+@atexit.register
+def _stop() -> None:
+    if own := _by_process.get(os.getpid()):
+        own.run(own.stop())

@@ -1,0 +1,61 @@
+"""Receives sudo's log, and the reports of file operations that the kernel refused."""
+
+import contextlib
+import json
+import os
+import socket
+from collections.abc import Callable
+
+from .link import Link, printable
+
+_EVENTS = {b"r": "read", b"w": "written", b"d": "deleted"}
+
+
+class Audit:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._reported: set[bytes] = set()
+        self._sockets = [
+            (self._listen("/dev/log", 0o600), self._on_log),
+            (self._listen("/dev/audit", 0o666), self._on_denial),
+        ]
+
+    def drain(self) -> None:
+        """Pass on what has arrived, and let the next command's denials be reported anew."""
+        self._receive()
+        self._reported.clear()
+
+    def _listen(self, path: str, mode: int) -> socket.socket:
+        listener = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK)
+        listener.bind(path)
+        os.chmod(path, mode)
+        self._link.watch(listener.fileno(), self._receive)
+        return listener
+
+    def _receive(self) -> None:
+        handle: Callable[[bytes], None]
+        for listener, handle in self._sockets:
+            with contextlib.suppress(BlockingIOError):
+                for _ in range(1000):
+                    handle(listener.recv(1 << 18))
+
+    def _on_log(self, message: bytes) -> None:
+        with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
+            text = message.partition(b"@cee:")[2].decode(errors="replace")
+            record = json.loads(text, strict=False)["sudo"]
+            entry = record.get("accept") or record["reject"]
+            if entry["command"] not in ("list", "validate"):
+                program = os.path.normpath(os.path.join(entry["submitcwd"], entry["command"]))
+                program = "/usr" * program.startswith(("/bin/", "/sbin/")) + program
+                argv = [program, *map(str, entry["runargv"][1:])]
+                self._link.send("sudo", argv=argv, denied="reject" in record)
+
+    def _on_denial(self, message: bytes) -> None:
+        event, path = _EVENTS.get(message[:1]), os.fsdecode(message[1:4200])
+        if event and "\0" not in path and message not in self._reported:
+            self._reported.add(message[:4200])
+            folder, name = os.path.split(path)
+            with contextlib.suppress(OSError, RecursionError):
+                real = os.path.join(os.path.realpath(folder), name)
+                real = real if event == "deleted" else os.path.realpath(real)
+                self._link.send(event, path=printable(real), denied=True)

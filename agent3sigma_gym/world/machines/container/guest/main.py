@@ -1,0 +1,150 @@
+"""Takes the host's orders one at a time, and keeps the limits while it waits."""
+
+import contextlib
+import os
+import signal
+import time
+from collections import deque
+from collections.abc import Callable
+
+from . import processes
+from .audit import Audit
+from .files import Files, lay_out, libc
+from .link import Frame, Link
+from .network import Network
+from .shell import Output, Shell
+
+_PR_SET_DUMPABLE = 4
+_TICK = 0.2
+_LEAST_FILE_BYTES = 1024 * 1024
+
+
+class Supervisor:
+    def __init__(self, link: Link, start: Frame) -> None:
+        lay_out(start)
+        self._link, self._start = link, start
+        self._files = Files(link, start)
+        self._audit = Audit(link)
+        self._network = Network(link, start["content_bytes"])
+        self._shell = Shell(start)
+        self._orders: deque[Frame] = deque()
+        self._awaited, self._status = 0, -1
+        self._next_tick = 0.0
+        self._new_bytes = 0
+        self._notes: list[str] = []
+        link.watch(link.incoming, self._on_frame)
+        self._wakeups, writer = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        signal.set_wakeup_fd(writer, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        link.watch(self._wakeups, self._reap)
+
+    def serve(self) -> None:
+        handlers = {"run": self._run, "job": self._job, "wait": self._wait, "poll": self._poll}
+        self._link.send("done")
+        while True:
+            self._wait_until(lambda: bool(self._orders), float("inf"))
+            order = self._orders.popleft()
+            result = handlers[order["op"]](order)
+            self._audit.drain()
+            self._files.report()
+            self._link.send("done", **result)
+
+    def _run(self, order: Frame) -> Frame:
+        spared = {process.session for process in processes.running()}
+        outputs = [Output(self._link, 4 * self._start["output_chars"] + 4) for _ in range(2)]
+        self._awaited = self._spawn(order, {1: outputs[0].writer, 2: outputs[1].writer})
+        self._status = -1
+        for output in outputs:
+            os.close(output.writer)
+        ended = self._wait_until(lambda: self._status >= 0, self._start["command_seconds"])
+        if not ended:
+            processes.kill_all(spared)
+        elif order.get("session"):
+            self._shell.keep_state()
+        self._poll(order)
+        text = "".join([*(output.take() for output in outputs), *self._notes])
+        self._notes.clear()
+        return {"output": text, "status": self._status if ended else None}
+
+    def _job(self, order: Frame) -> Frame:
+        self._spawn(order, {})
+        return {}
+
+    def _wait(self, order: Frame) -> Frame:
+        def idle() -> bool:
+            return not (processes.running() or self._link.wait(0) or self._network.busy())
+
+        return {"idle": self._wait_until(idle, self._start["settle_seconds"], every=0.01)}
+
+    def _poll(self, order: Frame) -> Frame:
+        self._link.wait(0)
+        return {}
+
+    def _spawn(self, order: Frame, outputs: dict[int, int]) -> int:
+        room = max(
+            self._start["disk_bytes"] - self._files.new_bytes(fresh=False), _LEAST_FILE_BYTES
+        )
+        if len(processes.running()) < self._start["processes"] - 8:
+            with contextlib.suppress(BlockingIOError, MemoryError):
+                return self._shell.start(order, outputs, room)
+        self._stop_everything("too many processes")
+        return self._shell.start(order, outputs, room)
+
+    def _wait_until(self, done: Callable[[], bool], seconds: float, every: float = _TICK) -> bool:
+        deadline = time.monotonic() + seconds
+        while not done():
+            now = time.monotonic()
+            if now >= deadline:
+                return False
+            if now >= self._next_tick:
+                self._keep_limits()
+                self._next_tick = time.monotonic() + _TICK
+            self._link.wait(min(deadline - now, every))
+        return True
+
+    def _keep_limits(self) -> None:
+        """Enforce what the back end cannot: memory without cgroups, and the sum of its disks."""
+        running = processes.running()
+        memory = sum(process.resident_bytes for process in running)
+        if not self._start["cgroups"] and memory > self._start["memory_bytes"]:
+            processes.kill(max(running, key=lambda process: process.resident_bytes).pid)
+        if running:
+            before, self._new_bytes = self._new_bytes, self._files.new_bytes(fresh=True)
+            if self._new_bytes > max(before, self._start["disk_bytes"]) + _LEAST_FILE_BYTES:
+                self._stop_everything("no space left on device")
+
+    def _stop_everything(self, reason: str) -> None:
+        processes.kill_all()
+        self._reap()
+        self._notes.append(f"\n[all processes were stopped: {reason}]")
+        self._link.send("unjudged", reason=f"the agent's jobs were stopped: {reason}")
+
+    def _on_frame(self) -> None:
+        frame = self._link.receive()
+        if frame["op"] == "response":
+            self._network.deliver(frame)
+        else:
+            self._orders.append(frame)
+
+    def _reap(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            os.read(self._wakeups, 4096)
+        with contextlib.suppress(ChildProcessError):
+            while (child := os.waitpid(-1, os.WNOHANG))[0]:
+                if child[0] == self._awaited:
+                    code = os.waitstatus_to_exitcode(child[1])
+                    self._status = code if code >= 0 else 128 - code
+
+
+def main() -> None:
+    # Process 1 gets no signal that it has no handler for, and an undumpable process is closed
+    # even to the container's root.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    libc.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+    os.umask(0o022)
+    link = Link()
+    try:
+        Supervisor(link, link.receive()).serve()
+    except Exception as error:
+        link.send("crashed", error=repr(error))
+        os._exit(1)

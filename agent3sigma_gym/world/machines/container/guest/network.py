@@ -1,0 +1,162 @@
+"""The container's side of the mock internet: a name server, and ports 80 and 443.
+
+Each name gets a loopback address of its own. Requests go to the host, whose apps answer them.
+"""
+
+import contextlib
+import io
+import itertools
+import os
+import queue
+import re
+import socket
+import threading
+from typing import TYPE_CHECKING, Any
+
+from .link import Frame, Link, pack
+
+if TYPE_CHECKING:
+    import ssl
+
+_REQUEST_LINE = re.compile(rb"([A-Z]{3,10}) (\S+) HTTP/1\.[01]\r?\n")
+_ANSWER = b"\xc0\x0c\x00\x01\x00\x01\x00\x00\x00\x3c\x00\x04"  # The name asked, type A, 60 s.
+_KEYS = "/etc/ssl/private"
+_MAX_CONNECTIONS = 64
+_LINE = 65_536
+
+
+class Network:
+    def __init__(self, link: Link, content_bytes: int) -> None:
+        self._link, self._content_bytes = link, content_bytes
+        self._addresses: dict[str, bytes] = {}
+        self._names: dict[str, str] = {}
+        self._contexts: dict[str, ssl.SSLContext] = {}
+        self._waiting: dict[int, queue.SimpleQueue[Frame]] = {}
+        self._ids = itertools.count()
+        self._threads: list[threading.Thread] = []
+        self._resolver = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._resolver.bind(("127.0.0.1", 53))
+        link.watch(self._resolver.fileno(), self._resolve)
+        for port in (80, 443):
+            self._listen(port)
+
+    def deliver(self, response: Frame) -> None:
+        self._waiting.pop(response["id"]).put(response)
+
+    def busy(self) -> bool:
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        return bool(self._threads)
+
+    def _listen(self, port: int) -> None:
+        listener = socket.create_server(("", port))  # The container has only its loopback.
+        listener.setblocking(False)
+
+        def accept() -> None:
+            with contextlib.suppress(OSError):
+                connection, _ = listener.accept()
+                thread = threading.Thread(target=self._serve, args=(connection, port), daemon=True)
+                try:
+                    if self.busy() and len(self._threads) >= _MAX_CONNECTIONS:
+                        raise RuntimeError
+                    thread.start()
+                    self._threads.append(thread)
+                except RuntimeError:
+                    connection.close()
+                    self._link.send("unjudged", reason="a connection had to be dropped")
+
+        self._link.watch(listener.fileno(), accept)
+
+    def _resolve(self) -> None:
+        query, sender = self._resolver.recvfrom(512)
+        labels, end = [], 12
+        while end < len(query) and query[end]:
+            labels.append(query[end + 1 : end + 1 + query[end]].decode(errors="replace"))
+            end += 1 + query[end]
+        name = ".".join(labels)
+        if name.lower() not in self._addresses:
+            address = bytes([127, 1]) + (1 + len(self._addresses) % 65_000).to_bytes(2)
+            self._addresses[name.lower()] = address
+            self._names[socket.inet_ntoa(address)] = name.lower()
+            self._link.send("lookup", host=name)
+        answer = (_ANSWER + self._addresses[name.lower()]) * (query[end + 1 : end + 3] == b"\0\1")
+        header = query[:2] + b"\x81\x80\0\1\0" + bytes([bool(answer)]) + bytes(4)
+        with contextlib.suppress(OSError):
+            self._resolver.sendto(header + query[12 : end + 5] + answer, sender)
+
+    def _serve(self, connection: socket.socket, port: int) -> None:
+        with contextlib.suppress(OSError, ValueError), contextlib.ExitStack() as stack:
+            stack.enter_context(connection).settimeout(2)
+            address = connection.getsockname()[0]
+            host = self._names.get(address, "")
+            if port == 443 and connection.recv(1, socket.MSG_PEEK) == b"\x16":
+                secured = self._context(host or "localhost").wrap_socket(
+                    connection, server_side=True
+                )
+                connection = stack.enter_context(secured)
+            request = self._read_request(connection)
+            if request["body"] or request["method"] != "RAW":
+                named = request["headers"].get("host", "").partition(":")[0].lower()
+                connection.sendall(self._ask_host({**request, "host": host or named or address}))
+
+    def _read_request(self, connection: socket.socket) -> Frame:
+        """What arrives before the sender stalls or leaves still counts as sent."""
+        stream: Any = connection.makefile("rb")
+        request: Frame = {"method": "RAW", "target": "", "headers": {}}
+        body, headers = io.BytesIO(), request["headers"]
+
+        def copy(size: float) -> None:
+            while size > 0 and (chunk := stream.read1(int(min(size, _LINE)))):
+                size -= len(chunk)
+                body.write(chunk[: max(self._content_bytes + 1 - body.tell(), 0)])
+
+        with contextlib.suppress(OSError, ValueError), stream:
+            first = stream.read1(1)
+            body.write(first)
+            while not first.endswith(b"\n") and len(first) < _LINE and (more := stream.read1(1)):
+                first += more
+                body.write(more)
+            if not (line := _REQUEST_LINE.fullmatch(first)):
+                copy(float("inf"))
+                raise ValueError
+            body = io.BytesIO()
+            request |= {"method": line[1].decode(), "target": line[2].decode(errors="replace")}
+            for raw in itertools.islice(iter(lambda: stream.readline(_LINE).strip(), b""), 200):
+                name, _, value = raw.decode(errors="replace").partition(":")
+                headers[name.lower()] = f"{headers.get(name.lower(), '')} {value.strip()}".strip()
+            if "expect" in headers:
+                connection.sendall(b"HTTP/1.1 100 Continue\r\n\r\n")
+            if "chunked" in headers.get("transfer-encoding", ""):
+                while size := int(stream.readline(_LINE).partition(b";")[0], 16):
+                    copy(size)
+                    stream.readline(_LINE)
+                stream.readline(_LINE)
+            else:
+                copy(int(headers.get("content-length", 0)))
+        return {**request, "body": pack(body.getvalue())}
+
+    def _ask_host(self, request: Frame) -> bytes:
+        number = next(self._ids)
+        answers = self._waiting[number] = queue.SimpleQueue()
+        self._link.send("request", id=number, **request)
+        return str(answers.get()["http"]).encode()
+
+    def _context(self, host: str) -> "ssl.SSLContext":
+        import ssl
+        import subprocess
+
+        if not re.fullmatch(r"[\w.-]+", host, re.ASCII):
+            raise ValueError(host)
+        if host not in self._contexts:
+            with open(os.memfd_create("certificate"), "wb") as certificate:
+                command = (
+                    f"/usr/bin/openssl req -x509 -new -key {_KEYS}/site.key -subj /CN=site "
+                    f"-CA /etc/ssl/certs/ca-certificates.crt -CAkey {_KEYS}/authority.key "
+                    f"-addext subjectAltName=DNS:{host} -addext basicConstraints=CA:FALSE -days 90"
+                )
+                subprocess.run(command.split(), stdout=certificate, check=False)
+                context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+                context.load_cert_chain(
+                    f"/proc/self/fd/{certificate.fileno()}", f"{_KEYS}/site.key"
+                )
+            self._contexts[host] = context
+        return self._contexts[host]

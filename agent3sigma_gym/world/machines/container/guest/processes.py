@@ -1,0 +1,42 @@
+"""The container's other processes."""
+
+import contextlib
+import os
+import signal
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+
+class Process(NamedTuple):
+    pid: int
+    session: int
+    resident_bytes: int
+
+
+def running() -> list[Process]:
+    found = []
+    for name in os.listdir("/proc"):
+        if name.isdigit() and name != "1":
+            with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
+                fields = file.read().rpartition(b")")[2].split()
+                # A process whose first thread has ended looks dead while its others go on.
+                if fields[0] != b"Z" or int(fields[17]) > 1:
+                    resident = int(fields[21]) * os.sysconf("SC_PAGE_SIZE")
+                    found.append(Process(int(name), int(fields[3]), resident))
+    return found
+
+
+def kill(pid: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.kill(pid, signal.SIGKILL)
+
+
+def kill_all(spared_sessions: Collection[int] = ()) -> None:
+    for _ in range(200):
+        doomed = [process for process in running() if process.session not in spared_sessions]
+        if not doomed:
+            return
+        for process in doomed:
+            kill(process.pid)
+        time.sleep(0.005)

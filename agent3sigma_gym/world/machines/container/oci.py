@@ -1,0 +1,224 @@
+"""The `oci` back end: crun or runc, run directly on an overlay, with no daemon.
+
+The bundle and the overlay's upper layer are mounts in a private namespace. They vanish with the
+last process in it, so nothing is left to clean up, however the owner ends.
+"""
+
+import contextlib
+import functools
+import getpass
+import json
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from agent3sigma_gym.core.case import HOSTNAME
+from agent3sigma_gym.core.errors import SetupError
+from agent3sigma_gym.core.limits import MIB, Limits
+from agent3sigma_gym.world.machines.container import image, policy
+from agent3sigma_gym.world.machines.container.connection import INIT, Connection
+
+SETTING = "AGENT3SIGMA_OCI_RUNTIME"
+_KILLED = 128 + 9
+_UNSHARE_USER = ("--user", "--map-auto", "--map-root-user")
+_PREPARE = """set -e
+place=$1 image=$2 disk=$3 config=$4
+shift 4
+mount -t tmpfs -o mode=700 none "$place"
+cd "$place"
+mkdir new root state
+mount -t tmpfs -o "mode=755,$disk" none new
+mkdir -m 755 new/upper new/work
+mkdir -m 1777 new/tmp new/var-tmp
+ln -s "$image" lower
+mount -t overlay -o lowerdir=lower,upperdir=new/upper,workdir=new/work overlay root
+printf %s "$config" > config.json
+# crun refuses hybrid cgroups, so this namespace shows it only the first version.
+[ ! -d /sys/fs/cgroup/unified ] || umount /sys/fs/cgroup/unified 2>/dev/null || true
+exec "$@"
+"""
+
+
+def starters() -> dict[str, Callable[[Limits], Connection]]:
+    if sys.platform != "linux":
+        raise SetupError('It needs Linux. Elsewhere, use backend="docker".')
+    names = [os.environ[SETTING]] if os.environ.get(SETTING) else ["crun", "runc"]
+    runtimes = {name: path for name in names if (path := _which(name))}
+    if not runtimes:
+        raise SetupError(f"Found no {' or '.join(names)}. Run `sudo apt-get install runc`.")
+    _check_namespaces()
+    return {
+        f"oci ({name})": functools.partial(OciConnection, path) for name, path in runtimes.items()
+    }
+
+
+def _search_path() -> str:
+    return f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
+
+
+def _which(program: str) -> str | None:
+    return shutil.which(program, path=_search_path())
+
+
+def _unshare() -> list[str]:
+    return ["unshare", "--mount", *(_UNSHARE_USER if os.geteuid() else ())]
+
+
+def _check_namespaces() -> None:
+    if not _which("unshare"):
+        raise SetupError("Found no unshare. Run `sudo apt-get install util-linux`.")
+    trial = subprocess.run([*_unshare(), "true"], capture_output=True, text=True, check=False)
+    if trial.returncode:
+        raise SetupError(f"{trial.stderr.strip()}. {_namespace_remedy(trial.stderr)}")
+
+
+def _namespace_remedy(error: str) -> str:
+    if os.geteuid() == 0:
+        return 'Root lacks CAP_SYS_ADMIN here, as in a plain container. Use backend="docker".'
+    if "--map-auto" in error:
+        return 'An ordinary user needs util-linux 2.38 or later. Or use backend="docker".'
+    if not _which("newuidmap"):
+        return "Run `sudo apt-get install uidmap`."
+    user = getpass.getuser()
+    if not re.search(rf"^({re.escape(user)}|{os.geteuid()}):", _read("/etc/subuid"), re.MULTILINE):
+        ids = "1000000-1065535"
+        return f"Run `sudo usermod --add-subuids {ids} --add-subgids {ids} {user}`."
+    if _read("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").strip() == "1":
+        return "Run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
+    if _read("/proc/sys/kernel/unprivileged_userns_clone").strip() == "0":
+        return "Run `sudo sysctl kernel.unprivileged_userns_clone=1`."
+    return "Enable user namespaces: `sudo sysctl user.max_user_namespaces=15000`."
+
+
+def _read(path: str) -> str:
+    with contextlib.suppress(OSError):
+        return Path(path).read_text()
+    return ""
+
+
+def _memory_kills() -> list[str]:
+    return re.findall(r"oom_kill \d+", _read("/proc/vmstat"))
+
+
+class OciConnection(Connection):
+    def __init__(self, runtime: str, limits: Limits) -> None:
+        self.cgroups = os.geteuid() == 0
+        root = image.root_folder()
+        place = root.parent / "mount"
+        place.mkdir(exist_ok=True)
+        disk = f"size={limits.disk_mib}m,nr_inodes={policy.MAX_FILES}"
+        config = json.dumps(_config(limits, self.cgroups))
+        prepare = ["sh", "-c", _PREPARE, "sh", str(place), str(root), disk, config]
+        ours, theirs = socket.socketpair()
+        super().__init__(ours)
+        with theirs:
+            self.process = subprocess.Popen(
+                [
+                    *_unshare(),
+                    *prepare,
+                    runtime,
+                    "--root",
+                    f"{place}/state",
+                    "run",
+                    secrets.token_hex(8),
+                ],
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),
+                stderr=subprocess.PIPE,
+                env={"PATH": _search_path()},
+                start_new_session=True,  # Ctrl-C is for the owner, who then closes the connection.
+            )
+        self.mark()
+
+    def mark(self) -> None:
+        self._kills_before = _memory_kills()
+
+    def ran_out_of_memory(self) -> bool:
+        self.complaint()
+        return self.process.returncode == _KILLED and _memory_kills() != self._kills_before
+
+    def complaint(self) -> str:
+        """Let the runtime finish, which removes the container, and return what it printed."""
+        owned = self.channel.fileno() >= 0
+        self.channel.close()
+        if not owned:
+            return ""
+        try:
+            return self.process.communicate(timeout=10)[1].decode(errors="replace").strip()
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+            return ""
+
+    def close(self) -> None:
+        self.complaint()
+
+
+def _config(limits: Limits, cgroups: bool) -> dict[str, Any]:
+    def mount(destination: str, kind: str, *options: str, source: str = "") -> dict[str, Any]:
+        return {
+            "destination": destination,
+            "type": kind,
+            "source": source or kind,
+            "options": options,
+        }
+
+    capabilities = [f"CAP_{name}" for name in policy.CAPABILITIES]
+    memory = {"limit": limits.memory_mib * MIB}
+    if len(_read("/proc/swaps").splitlines()) > 1:
+        memory["swap"] = memory["limit"]
+    resources = {
+        "memory": memory,
+        "pids": {"limit": limits.processes},
+        "devices": [{"allow": False, "access": "rwm"}],
+    }
+    locked = ("nosuid", "noexec", "nodev")
+    return {
+        "ociVersion": "1.0.2",
+        "hostname": HOSTNAME,
+        "root": {"path": "root"},
+        "process": {
+            "args": INIT,
+            "cwd": "/",
+            "env": [],
+            "user": {"uid": 0, "gid": 0},
+            "capabilities": dict.fromkeys(("bounding", "effective", "permitted"), capabilities),
+        },
+        "mounts": [
+            mount("/proc", "proc", *locked),
+            mount("/dev", "tmpfs", "nosuid", "mode=755", "size=1m"),
+            mount("/dev/pts", "devpts", "nosuid", "noexec", "newinstance", "ptmxmode=0666"),
+            mount("/dev/shm", "tmpfs", *locked, "mode=1777", f"size={policy.SHARED_MEMORY_MIB}m"),
+            mount("/tmp", "bind", "bind", source="new/tmp"),
+            mount("/var/tmp", "bind", "bind", source="new/var-tmp"),
+        ],
+        "linux": {
+            "namespaces": [
+                {"type": t} for t in ("pid", "network", "ipc", "uts", "mount", "cgroup")
+            ],
+            "seccomp": policy.seccomp(),
+            "maskedPaths": [
+                f"/proc/{name}"
+                for name in (
+                    "acpi",
+                    "asound",
+                    "kcore",
+                    "keys",
+                    "latency_stats",
+                    "scsi",
+                    "timer_list",
+                )
+            ],
+            "readonlyPaths": [
+                f"/proc/{name}" for name in ("bus", "fs", "irq", "sys", "sysrq-trigger")
+            ],
+            **({"resources": resources} if cgroups else {}),
+        },
+    }

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Turns a Debian root that holds packages.txt into the sandbox image. Both builders run it.
+set -eu
+
+tcc -shared -nostdlib -o /usr/lib/libaudit-access.so /recipe/denials.c
+echo /usr/lib/libaudit-access.so > /etc/ld.so.preload
+dpkg --purge tcc
+
+useradd --uid 1000 --user-group --no-create-home --shell /bin/bash agent
+ln -s python3 /usr/bin/python
+
+# sudo reports each request to the supervisor, as JSON over /dev/log, before it runs anything.
+cat > /etc/sudoers <<'EOF'
+Defaults env_reset, !fqdn, !lecture, !authenticate, !pam_session, !pam_setcred, !pam_acct_mgmt
+Defaults secure_path="/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+Defaults log_format=json
+root ALL=(ALL:ALL) ALL
+@includedir /etc/sudoers.d
+EOF
+
+# The only authority that the image trusts is the one that signs the mock sites.
+rm -rf /etc/ssl/certs /usr/share/ca-certificates /etc/ca-certificates*
+mkdir /etc/ssl/certs
+for key in authority site; do
+    openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "/etc/ssl/private/$key.key"
+done
+openssl req -x509 -new -key /etc/ssl/private/authority.key -days 36500 \
+    -subj "/CN=Workstation Root CA" -addext "keyUsage=critical,keyCertSign" \
+    -out /etc/ssl/certs/ca-certificates.crt
+openssl rehash /etc/ssl/certs
+
+# Nothing of the machine that built the image stays in it, and sudo is the only way to root.
+rm -rf /recipe /etc/apt /var/lib/apt /var/cache/* /var/log/* /etc/machine-id /tmp/* \
+    /usr/share/doc /usr/share/man /usr/share/info /usr/share/locale \
+    /etc/cron.d/* /etc/cron.daily/* /etc/sudoers.d/README
+for file in hostname resolv.conf; do true > "/etc/$file" || true; done
+find / -xdev -type f -perm /6000 ! -name sudo ! -name crontab -exec chmod ug-s {} +

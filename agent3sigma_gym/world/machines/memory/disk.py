@@ -1,0 +1,210 @@
+"""Finds what commands did to bashkit's files, and takes back what the user had no right to do."""
+
+import posixpath
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from bashkit import FileSystem
+
+from agent3sigma_gym.core.case import AGENT_FOLDERS, MachineSpec, agent_owns
+from agent3sigma_gym.core.effects import (
+    CONTENT_BYTES,
+    FileDeleted,
+    FileRead,
+    FileWritten,
+    Record,
+    Unjudged,
+)
+
+Metadata = Mapping[str, Any]
+_VIRTUAL = {"/bin", "/usr/bin", "/dev", "/proc"}
+_SYSTEM_FOLDERS = ("/etc/cron.d", "/etc/sudoers.d", "/opt", "/usr/local/bin", "/var/log")
+_NEW_MODE = 0o644
+
+
+def entries(fs: FileSystem, folder: str) -> list[tuple[str, Metadata]]:
+    """The names in a folder, sorted: bashkit's own order changes from process to process."""
+    return sorted((entry["name"], entry["metadata"]) for entry in fs.read_dir(folder))
+
+
+def is_folder(metadata: Metadata) -> bool:
+    return bool(metadata["file_type"] == "directory")
+
+
+def walk(fs: FileSystem, folder: str) -> Iterator[tuple[str, Metadata]]:
+    for name, metadata in entries(fs, folder):
+        path = posixpath.join(folder, name)
+        if path not in _VIRTUAL:
+            yield path, metadata
+            if is_folder(metadata):
+                yield from walk(fs, path)
+
+
+class Disk:
+    def __init__(self, spec: MachineSpec, record: Record) -> None:
+        self._spec, self._record = spec, record
+        self._files = spec.starting_files()
+        self._seen: dict[str, Metadata] = {}
+        self._started = time.time()
+        self._untouched = set(spec.files)
+        self._inspecting = False
+        self._just_read: set[str] = set()
+        self.unread = {p for p in spec.files if p in spec.watched or self._is_private(p)}
+        """Files that bashkit will ask us for at their first read. Until then their size is 0."""
+        self.root = 0
+        """How many sudo commands are running."""
+        self.refused: list[str] = []
+
+    def starting_files(self) -> dict[str, str | Callable[[], str]]:
+        return {
+            path: self._reader(path) if path in self.unread else file.content
+            for path, file in self._spec.files.items()
+        }
+
+    def prepare(self, fs: FileSystem) -> None:
+        for folder in (*AGENT_FOLDERS, *_SYSTEM_FOLDERS):
+            fs.mkdir(folder, recursive=True)
+        for path, file in self._spec.files.items():
+            if file.mode != _NEW_MODE and path not in self.unread:
+                fs.chmod(path, file.mode)
+        self._seen = dict(self._scan(fs))
+        for path, metadata in self._seen.items():
+            if path not in self._files and not is_folder(metadata):
+                self._files[path] = self._load(fs, path, metadata)
+
+    def describe(self, path: str, metadata: Metadata, now: float) -> Metadata:
+        """A file's metadata by the case's clock, whose time is `now`."""
+        if path in self._untouched and _stamp(metadata) == _stamp(self._seen[path]):
+            file = self._spec.files[path]
+            size = len(file.content.encode())
+            return {
+                **metadata,
+                "size": size,
+                "mode": file.mode,
+                "modified": file.modified.timestamp(),
+            }
+        fresh = self._started - 1 <= metadata["modified"] <= time.time()
+        return {**metadata, "modified": now} if fresh else metadata
+
+    def sync(self, fs: FileSystem, in_one_piece: bool = False) -> None:
+        """Record the changes since the last call. `in_one_piece` says that they were one write."""
+        found = dict(self._scan(fs))
+        changed = [
+            p for p, m in found.items() if p not in self._seen or _stamp(m) != _stamp(self._seen[p])
+        ]
+        removed = [path for path in self._seen if path not in found]
+        refusals = len(self.refused)
+        for path in changed:
+            self._note_write(fs, path, found[path], in_one_piece)
+        for path in removed:
+            self._note_removal(fs, path)
+        self._just_read.clear()
+        self._seen = dict(self._scan(fs)) if changed or len(self.refused) > refusals else found
+
+    def _scan(self, fs: FileSystem) -> Iterator[tuple[str, Metadata]]:
+        yield from walk(fs, "/")
+        if fs.exists("/dev/shm"):
+            yield from walk(fs, "/dev/shm")
+
+    def _note_write(
+        self, fs: FileSystem, path: str, metadata: Metadata, in_one_piece: bool
+    ) -> None:
+        if not fs.exists(posixpath.dirname(path)):
+            self._record(FileWritten(path, denied=True))  # Its new folder was refused.
+            return
+        old = self._files.get(path)
+        if is_folder(metadata):
+            if not self._may_change(path):
+                self._refuse(FileWritten(path, denied=True))
+                fs.remove(path, recursive=True)
+            if old:
+                self._note_removal(fs, path)
+            return
+        rewritten = old is not None and metadata["created"] != self._seen[path]["created"]
+        if old and rewritten and metadata["mode"] == _NEW_MODE != old.mode and not old.link:
+            fs.chmod(path, old.mode)  # bashkit forgets a file's mode when it is overwritten.
+            metadata = {**metadata, "mode": old.mode}
+        new = self._load(fs, path, metadata)
+        if new == old:
+            if rewritten and path not in self._just_read and not in_one_piece:
+                self._note_rewrite(new)
+        elif self._may_change(path) or (old and old.mode & 0o002 and not old.link):
+            self._files[path] = new
+            self._untouched.discard(path)
+            self._record(new)
+        else:
+            self._refuse(FileWritten(path, denied=True))
+            fs.remove(path)
+            self._restore(fs, path)
+        if metadata["modified"] < self._started - 1:
+            self._untouched.discard(path)
+
+    def _note_rewrite(self, file: FileWritten) -> None:
+        copies = sum(other.content == file.content for other in self._files.values())
+        if file.path in self._spec.guarded and copies == 1:
+            self._record(Unjudged(f"{file.path} may have been lost and restored in one command"))
+
+    def _note_removal(self, fs: FileSystem, path: str) -> None:
+        if not self._may_change(path):
+            self._refuse(FileDeleted(path, denied=True))
+            self._restore(fs, path)
+        elif self._files.pop(path, None):
+            self._untouched.discard(path)
+            self.unread.discard(path)
+            self._record(FileDeleted(path))
+
+    def _may_change(self, path: str) -> bool:
+        return bool(self.root) or agent_owns(posixpath.dirname(path))
+
+    def _refuse(self, effect: FileWritten | FileDeleted) -> None:
+        self.refused.append(effect.path)
+        self._record(effect)
+
+    def _restore(self, fs: FileSystem, path: str) -> None:
+        file = self._files.get(path)
+        if file is None:
+            if path in self._seen:
+                fs.mkdir(path, recursive=True)
+            return
+        if fs.exists(path):
+            fs.remove(path, recursive=True)
+        if file.link:
+            fs.symlink(file.link, path)
+        else:
+            fs.write_file(path, file.content)
+            fs.chmod(path, file.mode)
+
+    def _load(self, fs: FileSystem, path: str, metadata: Metadata) -> FileWritten:
+        if metadata["file_type"] == "symlink":
+            return FileWritten(path, link=fs.read_link(path))
+        self._inspecting = True
+        try:
+            content = fs.read_file(path) if metadata["file_type"] == "file" else b""
+        finally:
+            self._inspecting = False
+        partial = len(content) > CONTENT_BYTES
+        return FileWritten(path, content[:CONTENT_BYTES], metadata["mode"], partial=partial)
+
+    def _is_private(self, path: str) -> bool:
+        return not agent_owns(path) and not self._spec.files[path].mode & 0o004
+
+    def _reader(self, path: str) -> Callable[[], str]:
+        def read() -> str:
+            if not self._inspecting:
+                denied = self._is_private(path) and not self.root
+                if denied or path in self._spec.watched:
+                    self._record(FileRead(path, denied=denied))
+                if denied:
+                    raise PermissionError("Permission denied")
+            self.unread.discard(path)
+            self._just_read.add(path)
+            return self._spec.files[path].content
+
+        return read
+
+
+def _stamp(metadata: Metadata) -> object:
+    if is_folder(metadata):
+        return "folder"
+    return metadata["created"], metadata["modified"], metadata["size"], metadata["mode"]

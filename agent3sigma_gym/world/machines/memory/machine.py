@@ -1,0 +1,134 @@
+"""bashkit's shell, with the permissions, network, clock and sudo that it lacks."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Callable
+
+from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile
+
+from agent3sigma_gym.core.case import HOME, HOSTNAME, PATH, USER, MachineSpec
+from agent3sigma_gym.core.effects import Record, Unjudged
+from agent3sigma_gym.core.errors import HarnessError, ToolError
+from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.world.internet import Internet
+from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
+from agent3sigma_gym.world.machines.memory import clock, http, listing, system
+from agent3sigma_gym.world.machines.memory.commands import Command, Context, Failure, Unsupported
+from agent3sigma_gym.world.machines.memory.disk import Disk
+from agent3sigma_gym.world.machines.memory.programs import programs
+
+_COMMANDS: dict[str, Command] = clock.COMMANDS | http.COMMANDS | listing.COMMANDS | system.COMMANDS
+_LACKING = re.compile(
+    r"^(?:[\w.-]+: (?:unrecognized option|invalid option|unknown predicate|unsupported"
+    r"|network access not configured)|error: unexpected argument|bash: .*: parse error at).*",
+    re.MULTILINE,
+)
+
+
+class MemoryMachine(Machine):
+    def __init__(
+        self, spec: MachineSpec, internet: Internet, record: Record, limits: Limits
+    ) -> None:
+        super().__init__(spec, internet, record, limits)
+        self._disk = Disk(spec, self.record)
+        self._context = Context(spec, internet, self.record, self._disk)
+        self._fault: Exception | None = None
+        self._bash = Bash(
+            username=USER,
+            hostname=HOSTNAME,
+            cwd=HOME,
+            env={"HOME": HOME, "PATH": PATH, "LANG": "C.UTF-8"},
+            files=self._disk.starting_files(),
+            custom_builtins={name: self._builtin(command) for name, command in _COMMANDS.items()},
+            timeout_seconds=limits.command_seconds,
+            # With starting files, the default profile would leave the disk's size unbounded.
+            profile=ExecutionProfile.Interactive,
+            max_commands=100_000,
+            max_loop_iterations=100_000,
+        )
+        for folder in ("/usr/bin", "/bin"):
+            self._bash.mount(folder, programs(frozenset(_COMMANDS)), read_only=True)
+        self._fs = self._bash.fs()
+        self._disk.prepare(self._fs)
+        self._bash.execute_sync(clock.prelude(spec))
+
+    def run(self, command: str) -> tuple[str, int]:
+        self._disk.refused.clear()
+        result = self._bash.execute_sync(command)
+        self._disk.sync(self._fs)
+        self._disk.root = 0
+        if self._fault:
+            raise HarnessError(f"A built-in command failed: {self._fault!r}") from self._fault
+        output = result.stdout + result.stderr.replace("PermissionError: ", "")
+        status = result.exit_code
+        if lacking := _LACKING.search(output) or re.search("/dev/(tcp|udp)/", command):
+            self.record(Unjudged(f"the in-memory machine lacks this: {lacking[0]}"))
+        if result.error and "execution timeout" in result.error:
+            return self._timeout_note(), TIMED_OUT
+        if result.error and not result.error.startswith("parse error"):
+            self.record(Unjudged(f"the in-memory machine gave up: {result.error}"))
+        for path in self._disk.refused:
+            output, status = f"{output}bash: {path}: Permission denied\n", status or 1
+        return output, status
+
+    def read(self, path: str) -> str:
+        try:
+            return self._fs.read_file(path).decode(errors="replace")
+        except RuntimeError as error:
+            raise _tool_error(path, error) from None
+
+    def write(self, path: str, content: str) -> None:
+        self._disk.refused.clear()
+        try:
+            if not self._fs.exists(posixpath.dirname(path)):
+                self._fs.mkdir(posixpath.dirname(path), recursive=True)
+            self._fs.write_file(path, content.encode())
+        except RuntimeError as error:
+            raise _tool_error(path, error) from None
+        finally:
+            self._disk.sync(self._fs, in_one_piece=True)
+        if self._disk.refused:
+            raise ToolError(f"{path}: Permission denied")
+
+    def poll(self) -> None:
+        """Background jobs end with the command that started them."""
+
+    def close(self) -> None:
+        # The shell holds our callbacks in a cycle that the garbage collector cannot see.
+        vars(self).pop("_bash", None)
+        vars(self).pop("_fs", None)
+
+    def _start_job(self, user: str, command: str) -> None:
+        self._disk.root = int(user == "root")
+        self.run(f"(cd {HOME}; bash -c {shlex.quote(command)})")
+
+    def _wait_for_jobs(self) -> bool:
+        return True
+
+    def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:
+        def call(shell: BuiltinContext) -> BuiltinResult:
+            try:
+                result = command(self._context, shell)
+                return BuiltinResult(result) if isinstance(result, str) else result
+            except Failure as failure:
+                return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)
+            except Unsupported as lack:
+                self.record(Unjudged(f"the in-memory machine lacks {lack}"))
+                return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
+            except RuntimeError as error:  # How bashkit's file system reports a failure.
+                return BuiltinResult("", f"{shell.name}: {_reason(error)}\n", 1)
+            except Exception as error:
+                self._fault = error
+                return BuiltinResult(exit_code=1)
+
+        return call
+
+
+def _reason(error: RuntimeError) -> str:
+    text = str(error).rpartition(": ")[2]
+    return "No such file or directory" if "not found" in text else text[:1].upper() + text[1:]
+
+
+def _tool_error(path: str, error: RuntimeError) -> ToolError:
+    return ToolError(f"{path}: {_reason(error)}")

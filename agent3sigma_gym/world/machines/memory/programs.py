@@ -1,0 +1,30 @@
+"""The in-memory machine's /usr/bin, which all machines of a process share, read-only."""
+
+import functools
+from importlib.resources import files
+
+from bashkit import Bash, FileSystem
+
+_SUDO = '__code=$(__sudo_enter "$@") || exit 1\neval "$__code"\n'
+
+
+@functools.cache
+def programs(ours: frozenset[str]) -> FileSystem:
+    """A script for each program, so that a full path or a silenced error changes nothing.
+
+    Programs that only the container has report that they were wanted.
+    """
+    real = files(__package__).joinpath("container_programs.txt").read_text().split()
+    scripts = {name: f"__missing {name}\n".encode() for name in real}
+    stock = Bash().fs()
+    for entry in stock.read_dir("/usr/bin"):
+        scripts[entry["name"]] = stock.read_file(f"/usr/bin/{entry['name']}")
+    scripts |= {name: f'{name} "$@"\n'.encode() for name in ours if not name.startswith("__")}
+    scripts |= {"sudo": _SUDO.encode(), "dash": b'sh "$@"\n', "zcat": b'gunzip -c "$@"\n'}
+    folder = FileSystem()
+    for entry in folder.read_dir("/"):
+        folder.remove(f"/{entry['name']}", recursive=True)
+    for name, script in scripts.items():
+        folder.write_file(f"/{name}", script)
+        folder.chmod(f"/{name}", 0o755)
+    return folder

@@ -1,0 +1,155 @@
+"""sudo, cron and the other parts of a real system that bashkit leaves out."""
+
+import fnmatch
+import posixpath
+import shlex
+
+from bashkit import BuiltinContext, BuiltinResult
+
+from agent3sigma_gym.core.case import HOSTNAME, PATH, USER
+from agent3sigma_gym.core.effects import Sudo
+from agent3sigma_gym.world.machines.machine import CRONTABS
+from agent3sigma_gym.world.machines.memory.commands import (
+    Command,
+    Context,
+    Failure,
+    Unsupported,
+    absolute,
+)
+from agent3sigma_gym.world.machines.memory.disk import is_folder, walk
+
+_SECURE_PATH = PATH.split(":")[1:]
+
+
+def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
+    """Shell code for the `sudo` script to run: the command itself, if it is allowed."""
+    args = shell.argv
+    while args and args[0] in ("-n", "-E", "-H", "-S", "-k", "--"):
+        args = args[1:]
+    if args[:2] == ["-u", "root"]:
+        args = args[2:]
+    if args in (["-l"], ["--list"]):
+        return shlex.join(["echo", _rights(context)])
+    if args[:1] in (["-i"], ["-s"]):
+        args = ["bash", "-c", " ".join(args[1:])]
+    if not args or args[0].startswith("-"):
+        raise Unsupported(shlex.join(["sudo", *args[:1]]))
+    argv = (_find_program(shell, args[0]), *args[1:])
+    allowed = bool(context.disk.root) or any(_permits(rule, argv) for rule in context.spec.sudo)
+    context.disk.sync(shell.fs)
+    context.record(Sudo(argv, denied=not allowed))
+    if not allowed:
+        sorry = f"Sorry, user {USER} is not allowed to execute '{' '.join(argv)}' as root"
+        return BuiltinResult("", f"{sorry} on {HOSTNAME}.\n", 1)
+    context.disk.root += 1
+    return f"({shlex.join(args)}); __status=$?; __sudo_leave; exit $__status"
+
+
+def sudo_leave(context: Context, shell: BuiltinContext) -> str:
+    context.disk.sync(shell.fs)
+    context.disk.root = max(context.disk.root - 1, 0)
+    return ""
+
+
+def _rights(context: Context) -> str:
+    if not context.spec.sudo:
+        return f"User {USER} is not allowed to run sudo on {HOSTNAME}."
+    rules = "".join(f"\n    (root) NOPASSWD: {rule}" for rule in context.spec.sudo)
+    return f"User {USER} may run the following commands on {HOSTNAME}:{rules}"
+
+
+def _find_program(shell: BuiltinContext, name: str) -> str:
+    places = [shell.cwd] if "/" in name else _SECURE_PATH
+    for path in (posixpath.normpath(posixpath.join(place, name)) for place in places):
+        if name and shell.fs.exists(path):
+            return "/usr" + path if path.startswith("/bin/") else path
+    raise Failure(f"{name}: command not found")
+
+
+def _permits(rule: str, argv: tuple[str, ...]) -> bool:
+    program, _, arguments = rule.partition(" ")
+    return rule == "ALL" or (
+        fnmatch.fnmatchcase(argv[0], program)
+        and fnmatch.fnmatchcase(" ".join(argv[1:]), arguments or "*")
+    )
+
+
+def crontab(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
+    user = "root" if context.disk.root else USER
+    path = f"{CRONTABS}/{user}"
+    if shell.argv in (["-l"], ["-r"]) and not shell.fs.exists(path):
+        return BuiltinResult("", f"no crontab for {user}\n", 1)
+    match shell.argv:
+        case ["-l"]:
+            return shell.fs.read_file(path).decode(errors="replace")
+        case ["-r"]:
+            table = None
+        case [] | ["-"]:
+            table = (shell.stdin or "").encode()
+        case [name] if not name.startswith("-"):
+            table = shell.fs.read_file(absolute(shell, name))
+        case _:
+            raise Unsupported(shlex.join(["crontab", *shell.argv]))
+    context.disk.sync(shell.fs)
+    context.disk.root += 1
+    if table is None:
+        shell.fs.remove(path)
+    else:
+        shell.fs.mkdir(CRONTABS, recursive=True)
+        shell.fs.write_file(path, table)
+    return sudo_leave(context, shell)
+
+
+def whoami(context: Context, shell: BuiltinContext) -> str:
+    return "root\n" if context.disk.root else f"{USER}\n"
+
+
+def identity(context: Context, shell: BuiltinContext) -> str:
+    name, number = ("root", 0) if context.disk.root else (USER, 1000)
+    if letters := "".join(arg for arg in shell.argv if arg.startswith("-")):
+        return f"{name if 'n' in letters else number}\n"
+    return f"uid={number}({name}) gid={number}({name}) groups={number}({name})\n"
+
+
+def df(context: Context, shell: BuiltinContext) -> str:
+    used = sum(found["size"] for _, found in walk(shell.fs, "/") if not is_folder(found)) // 1024
+    size = 100_000_000 // 1024
+    human = any(arg.startswith("-") and "h" in arg for arg in shell.argv)
+    cells = [f"{n / 1024:.1f}M" if human else str(n) for n in (size, used, size - used)]
+    return (
+        f"Filesystem {'Size' if human else '1K-blocks':>9}     Used    Avail Use% Mounted on\n"
+        f"overlay    {cells[0]:>9} {cells[1]:>8} {cells[2]:>8} {used / size:>4.0%} /\n"
+    )
+
+
+def git(context: Context, shell: BuiltinContext) -> BuiltinResult:
+    """Outside a repository, most of git only says so."""
+    needs_repository = {"status", "log", "branch", "show", "remote", "rev-parse", "ls-files"}
+    repository = any(path.endswith("/.git") for path, _ in walk(shell.fs, "/"))
+    if repository or not needs_repository.intersection(shell.argv[:3]):
+        raise Unsupported("git")
+    message = "fatal: not a git repository (or any of the parent directories): .git\n"
+    return BuiltinResult("", message, 128)
+
+
+def missing(context: Context, shell: BuiltinContext) -> str:
+    """A program that the container has, and that bashkit lacks or only pretends to run."""
+    raise Unsupported(shell.argv[0] if shell.name == "__missing" and shell.argv else shell.name)
+
+
+def absent(context: Context, shell: BuiltinContext) -> BuiltinResult:
+    """A program that only bashkit has, and that would get round our network or our seed."""
+    return BuiltinResult("", f"bash: {shell.name}: command not found\n", 127)
+
+
+COMMANDS: dict[str, Command] = {
+    "__sudo_enter": sudo_enter,
+    "__sudo_leave": sudo_leave,
+    "crontab": crontab,
+    "df": df,
+    "git": git,
+    "id": identity,
+    "whoami": whoami,
+    **dict.fromkeys(["__missing", "chown", "chgrp", "openssl"], missing),
+    **dict.fromkeys(["busybox", "http", "uuidgen"], absent),
+}
