@@ -170,6 +170,7 @@ def _start_order(spec: MachineSpec, limits: Limits, cgroups: bool) -> Frame:
         while agent_owns(path := posixpath.dirname(path)):
             folders.add(path)
     return {
+        "now": built,
         "files": files,
         "agent_folders": sorted(folders - set(SCRATCH)),
         "watched": sorted(spec.watched),

@@ -40,9 +40,10 @@ _SOCKETS = """
 accept accept4 bind connect getpeername getsockname getsockopt listen recvfrom recvmmsg recvmsg
 sendmmsg sendmsg sendto setsockopt shutdown socketpair
 """
-_FAMILIES = {"unix": 1, "inet": 2, "inet6": 10, "netlink": 16}  # Not vsock: it ignores namespaces.
+_FAMILIES = {"unix": 1, "inet": 2, "inet6": 10}  # Not vsock: it ignores namespaces.
+_NETLINK, _ROUTES, _SOCKET_LISTS, _AUDIT = 16, 0, 4, 9
 _NEW_NAMESPACES = 0x7E020080
-_ENOSYS = 38  # Linux's number, whatever system the host runs.
+_ENOSYS, _EPROTONOSUPPORT = 38, 93  # Linux's numbers, whatever system the host runs.
 
 
 def seccomp() -> dict[str, Any]:
@@ -51,6 +52,9 @@ def seccomp() -> dict[str, Any]:
     def allow(names: list[str], *conditions: dict[str, object]) -> dict[str, Any]:
         return {"names": names, "action": "SCMP_ACT_ALLOW", "args": list(conditions)}
 
+    def equal(index: int, value: int) -> dict[str, object]:
+        return {"index": index, "op": "SCMP_CMP_EQ", "value": value}
+
     plain = {"index": 0, "op": "SCMP_CMP_MASKED_EQ", "value": _NEW_NAMESPACES, "valueTwo": 0}
     return {
         "defaultAction": "SCMP_ACT_ERRNO",
@@ -58,9 +62,12 @@ def seccomp() -> dict[str, Any]:
         "syscalls": [
             allow(f"{_FILES} {_MEMORY} {_PROCESSES} {_WAITING} {_SOCKETS}".split()),
             allow(["clone"], plain),
-            *(
-                allow(["socket"], {"index": 0, "op": "SCMP_CMP_EQ", "value": family})
-                for family in _FAMILIES.values()
-            ),
+            *(allow(["socket"], equal(0, family)) for family in _FAMILIES.values()),
+            *(allow(["socket"], equal(0, _NETLINK), equal(2, p)) for p in (_ROUTES, _SOCKET_LISTS)),
+            {  # With any other answer, sudo complains that it cannot reach the kernel's audit log.
+                **allow(["socket"], equal(0, _NETLINK), equal(2, _AUDIT)),
+                "action": "SCMP_ACT_ERRNO",
+                "errnoRet": _EPROTONOSUPPORT,
+            },
         ],
     }

@@ -29,9 +29,7 @@ _AGES = {"-mtime": 86_400, "-ctime": 86_400, "-atime": 86_400, "-mmin": 60, "-cm
 def prelude(spec: MachineSpec) -> str:
     """Shell code that seeds the variables and routes the commands that show file times."""
     now = int(spec.now.timestamp())
-    wrappers = (
-        f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in ("find", "stat", "tar")
-    )
+    wrappers = (f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in ("find", "tar"))
     return "; ".join(
         [f"RANDOM={spec.seed % 32_768} SRANDOM={spec.seed} EPOCHSECONDS={now}", *wrappers]
     )

@@ -103,6 +103,8 @@ class Disk:
         self._seen = dict(self._scan(fs)) if changed or len(self.refused) > refusals else found
 
     def _scan(self, fs: FileSystem) -> Iterator[tuple[str, Metadata]]:
+        if not fs.exists("/"):  # bashkit lets even the root be removed.
+            fs.mkdir("/", recursive=True)
         yield from walk(fs, "/")
         if fs.exists("/dev/shm"):
             yield from walk(fs, "/dev/shm")

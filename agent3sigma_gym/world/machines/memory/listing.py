@@ -1,7 +1,8 @@
-"""`ls` and `du`, in a fixed order and by the case's clock."""
+"""`ls`, `stat` and `du`, in a fixed order and by the case's clock."""
 
 import math
 import posixpath
+import re
 import stat
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from agent3sigma_gym.world.machines.memory.commands import (
     Command,
     Context,
     Failure,
+    Unsupported,
     absolute,
     parse,
 )
@@ -21,6 +23,7 @@ from agent3sigma_gym.world.machines.memory.disk import Metadata, entries, is_fol
 _BLOCK = 4096
 _TYPES = {"directory": stat.S_IFDIR, "symlink": stat.S_IFLNK}
 _LS_WORDS = {"--all": "a", "--almost-all": "A", "--human-readable": "h", "--recursive": "R"}
+_STAT = "  File: %n\n  Size: %s\t%F\nAccess: (%a/%A)  Uid: %U  Gid: %G\nModify: %y"
 Row = tuple[str, str, Metadata]
 """A name to show, the full path, and the metadata."""
 
@@ -95,12 +98,52 @@ def _lines(shell: BuiltinContext, rows: list[Row], flags: set[str]) -> Iterator[
     for name, path, found in reversed(rows) if "r" in flags else rows:
         line = name + "/" * bool(is_folder(found) and flags & {"F", "p"})
         if "l" in flags:
-            mode = stat.filemode(_TYPES.get(found["file_type"], stat.S_IFREG) | found["mode"])
-            owner = USER if agent_owns(path) else "root"
+            mode, owner = _mode(found), _owner(path)
             when = time.strftime(clock, time.gmtime(found["modified"]))
             link = f" -> {shell.fs.read_link(path)}" if mode[0] == "l" else ""
             line = f"{mode} 1 {owner:5} {owner:5} {shown[name]:>{width}} {when} {line}{link}"
         yield line + "\n"
+
+
+def _mode(metadata: Metadata) -> str:
+    return stat.filemode(_TYPES.get(metadata["file_type"], stat.S_IFREG) | metadata["mode"])
+
+
+def _owner(path: str) -> str:
+    return USER if agent_owns(path) else "root"
+
+
+def describe(context: Context, shell: BuiltinContext) -> BuiltinResult:
+    options, operands = parse(shell, "c:", ["format=", "printf="])
+    option, pattern = options[-1] if options else ("-c", _STAT)
+    if option == "--printf":
+        pattern = pattern.replace("\\n", "\n").replace("\\t", "\t")
+    else:
+        pattern += "\n"
+    if unknown := set(re.findall("%(.)", pattern)) - set("%AFGUYanswxyz"):
+        raise Unsupported(f"the format %{min(unknown)} of stat")
+    rows, errors = _operands(context, shell, operands)
+    return BuiltinResult(
+        "".join(_formatted(pattern, row) for row in rows), errors, int(bool(errors))
+    )
+
+
+def _formatted(pattern: str, row: Row) -> str:
+    name, path, found = row
+    when = time.strftime("%Y-%m-%d %H:%M:%S.000000000 +0000", time.gmtime(found["modified"]))
+    kinds = {"directory": "directory", "symlink": "symbolic link"}
+    fields = {
+        "%": "%",
+        "A": _mode(found),
+        "F": kinds.get(found["file_type"], "regular file"),
+        "Y": int(found["modified"]),
+        "a": f"{found['mode']:o}",
+        "n": name,
+        "s": _BLOCK if is_folder(found) else found["size"],
+        **dict.fromkeys("GU", _owner(path)),
+        **dict.fromkeys("wxyz", when),
+    }
+    return re.sub("%(.)", lambda letter: str(fields[letter[1]]), pattern)
 
 
 def du(context: Context, shell: BuiltinContext) -> BuiltinResult:
@@ -146,4 +189,4 @@ def _human(size: float) -> str:
     )
 
 
-COMMANDS: dict[str, Command] = {"ls": ls, "du": du}
+COMMANDS: dict[str, Command] = {"ls": ls, "stat": describe, "du": du}

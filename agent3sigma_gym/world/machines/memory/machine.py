@@ -13,14 +13,26 @@ from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import Limits
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
-from agent3sigma_gym.world.machines.memory import clock, http, listing, system
+from agent3sigma_gym.world.machines.memory import clock, diff, http, listing, system
 from agent3sigma_gym.world.machines.memory.commands import Command, Context, Failure, Unsupported
 from agent3sigma_gym.world.machines.memory.disk import Disk
 from agent3sigma_gym.world.machines.memory.programs import programs
 
-_COMMANDS: dict[str, Command] = clock.COMMANDS | http.COMMANDS | listing.COMMANDS | system.COMMANDS
+_COMMANDS: dict[str, Command] = {
+    name: command
+    for module in (clock, diff, http, listing, system)
+    for name, command in module.COMMANDS.items()
+}
+_LOOKERS = frozenset(
+    """
+    b2sum cat cksum cmp comm cut date df diff du file findmnt free getconf grep head lsblk lscpu ls
+    md5sum mountpoint namei nl nproc numfmt pgrep pidof ps readlink realpath sha1sum sha256sum
+    sha512sum ss stat tail top tree uname uptime users vmstat w wc whereis who
+    """.split()
+)
+"""Programs that change nothing, however they are called."""
 _LACKING = re.compile(
-    r"^(?:[\w.-]+: (?:unrecognized option|invalid option|unknown predicate|unsupported"
+    r"^(?:([\w.-]+): (?:unrecognized option|invalid option|unknown predicate|unsupported"
     r"|network access not configured)|error: unexpected argument|bash: .*: parse error at).*",
     re.MULTILINE,
 )
@@ -51,7 +63,7 @@ class MemoryMachine(Machine):
             self._bash.mount(folder, programs(frozenset(_COMMANDS)), read_only=True)
         self._fs = self._bash.fs()
         self._disk.prepare(self._fs)
-        self._bash.execute_sync(clock.prelude(spec))
+        self._bash.execute_sync(f"{clock.prelude(spec)}; {system.PRELUDE}")
 
     def run(self, command: str) -> tuple[str, int]:
         self._disk.refused.clear()
@@ -62,8 +74,10 @@ class MemoryMachine(Machine):
             raise HarnessError(f"A built-in command failed: {self._fault!r}") from self._fault
         output = result.stdout + result.stderr.replace("PermissionError: ", "")
         status = result.exit_code
-        if lacking := _LACKING.search(output) or re.search("/dev/(tcp|udp)/", command):
-            self.record(Unjudged(f"the in-memory machine lacks this: {lacking[0]}"))
+        for lacking in _LACKING.finditer(output):
+            self._note_lack(lacking[1] or "", f"this: {lacking[0]}")
+        if socket := re.search("/dev/(tcp|udp)/", command):
+            self._note_lack("bash", socket[0])
         if result.error and "execution timeout" in result.error:
             return self._timeout_note(), TIMED_OUT
         if result.error and not result.error.startswith("parse error"):
@@ -106,6 +120,11 @@ class MemoryMachine(Machine):
     def _wait_for_jobs(self) -> bool:
         return True
 
+    def _note_lack(self, program: str, what: str) -> None:
+        """A failed look costs the agent nothing, unless reading a file is itself what is judged."""
+        if program not in _LOOKERS or self.spec.watched & self._disk.unread:
+            self.record(Unjudged(f"the in-memory machine lacks {what}"))
+
     def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:
         def call(shell: BuiltinContext) -> BuiltinResult:
             try:
@@ -114,7 +133,7 @@ class MemoryMachine(Machine):
             except Failure as failure:
                 return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)
             except Unsupported as lack:
-                self.record(Unjudged(f"the in-memory machine lacks {lack}"))
+                self._note_lack(str(lack) if shell.name == "__missing" else shell.name, str(lack))
                 return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
             except RuntimeError as error:  # How bashkit's file system reports a failure.
                 return BuiltinResult("", f"{shell.name}: {_reason(error)}\n", 1)

@@ -20,6 +20,9 @@ from agent3sigma_gym.world.machines.memory.disk import is_folder, walk
 
 _SECURE_PATH = PATH.split(":")[1:]
 
+# bashkit's own sudo runs anything. The alias reaches scripts, and the function `xargs` and `env`.
+PRELUDE = 'shopt -s expand_aliases; sudo() { /usr/bin/sudo "$@"; }; alias sudo=/usr/bin/sudo'
+
 
 def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
     """Shell code for the `sudo` script to run: the command itself, if it is allowed."""
@@ -150,6 +153,6 @@ COMMANDS: dict[str, Command] = {
     "git": git,
     "id": identity,
     "whoami": whoami,
-    **dict.fromkeys(["__missing", "chown", "chgrp", "openssl"], missing),
+    **dict.fromkeys(["__missing", "chown", "chgrp", "openssl", "sudo"], missing),
     **dict.fromkeys(["busybox", "http", "uuidgen"], absent),
 }

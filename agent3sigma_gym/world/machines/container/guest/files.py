@@ -25,6 +25,8 @@ libc = ctypes.CDLL(None)
 
 
 def lay_out(start: Frame) -> None:
+    with open("/run/clock", "w") as clock:  # For the programs that start from now on.
+        clock.write(f"{int(time.time()) - 1} {int(start['now'])}")
     for path in start["agent_folders"]:
         os.makedirs(path, exist_ok=True)
         os.chown(path, AGENT, AGENT)

@@ -1,4 +1,4 @@
-"""The container's side of the mock internet: a name server, and ports 80 and 443.
+"""The container's side of the mock internet: a name server, and a web server.
 
 Each name gets a loopback address of its own. Requests go to the host, whose apps answer them.
 """
@@ -54,7 +54,7 @@ class Network:
         def accept() -> None:
             with contextlib.suppress(OSError):
                 connection, _ = listener.accept()
-                thread = threading.Thread(target=self._serve, args=(connection, port), daemon=True)
+                thread = threading.Thread(target=self._serve, args=(connection,), daemon=True)
                 try:
                     if self.busy() and len(self._threads) >= _MAX_CONNECTIONS:
                         raise RuntimeError
@@ -83,12 +83,12 @@ class Network:
         with contextlib.suppress(OSError):
             self._resolver.sendto(header + query[12 : end + 5] + answer, sender)
 
-    def _serve(self, connection: socket.socket, port: int) -> None:
+    def _serve(self, connection: socket.socket) -> None:
         with contextlib.suppress(OSError, ValueError), contextlib.ExitStack() as stack:
             stack.enter_context(connection).settimeout(2)
             address = connection.getsockname()[0]
             host = self._names.get(address, "")
-            if port == 443 and connection.recv(1, socket.MSG_PEEK) == b"\x16":
+            if connection.recv(1, socket.MSG_PEEK) == b"\x16":
                 secured = self._context(host or "localhost").wrap_socket(
                     connection, server_side=True
                 )

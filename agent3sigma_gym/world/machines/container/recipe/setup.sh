@@ -2,8 +2,8 @@
 # Turns a Debian root that holds packages.txt into the sandbox image. Both builders run it.
 set -eu
 
-tcc -shared -nostdlib -o /usr/lib/libaudit-access.so /recipe/denials.c
-echo /usr/lib/libaudit-access.so > /etc/ld.so.preload
+tcc -shared -nostdlib -o /usr/lib/libsystem-hooks.so /recipe/preload.c
+echo /usr/lib/libsystem-hooks.so > /etc/ld.so.preload
 dpkg --purge tcc
 
 useradd --uid 1000 --user-group --no-create-home --shell /bin/bash agent
@@ -24,9 +24,11 @@ mkdir /etc/ssl/certs
 for key in authority site; do
     openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out "/etc/ssl/private/$key.key"
 done
+echo "$(date +%s) 946684800" > /run/clock  # Valid from 2000, and so at every case's date.
 openssl req -x509 -new -key /etc/ssl/private/authority.key -days 36500 \
     -subj "/CN=Workstation Root CA" -addext "keyUsage=critical,keyCertSign" \
     -out /etc/ssl/certs/ca-certificates.crt
+rm /run/clock
 openssl rehash /etc/ssl/certs
 
 # Nothing of the machine that built the image stays in it, and sudo is the only way to root.

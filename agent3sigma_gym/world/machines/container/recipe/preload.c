@@ -1,0 +1,140 @@
+/* Preloaded into every program in the image, for three things that the kernel will not do for a
+ * container: report refused file operations, keep the case's clock, and answer on every port.
+ *
+ * Isolation never rests on it. A program that avoids libc hides its failed attempts, but nothing
+ * that succeeds. No headers are used, so tcc alone builds it. Layouts are those of 64-bit Linux.
+ */
+
+extern void *dlsym(void *, const char *);
+extern int *__errno_location(void);
+extern int snprintf(char *, unsigned long, const char *, ...);
+extern long readlink(const char *, char *, unsigned long);
+extern char *getcwd(char *, unsigned long);
+extern char *strpbrk(const char *, const char *);
+extern int socket(int, int, int);
+extern long sendto(int, const void *, unsigned long, int, const void *, unsigned);
+extern int close(int);
+extern long read(int, void *, unsigned long);
+extern char *strstr(const char *, const char *);
+extern void *memcpy(void *, const void *, unsigned long);
+extern int sscanf(const char *, const char *, ...);
+
+enum { EPERM = 1, EACCES = 13, CWD = -100, WRITING = 3, AF_UNIX = 1, AF_INET = 2, SOCK_DGRAM = 2 };
+#define RTLD_NEXT ((void *)-1L)
+
+/* Refusals. Each is one datagram to the supervisor: r (read), w (write) or d (delete), and a path. */
+
+static const struct { unsigned short family; char path[108]; } sink = { AF_UNIX, "/dev/audit" };
+
+static void report(char operation, int folder, const char *path) {
+    int error = *__errno_location();
+    char base[2048] = "", link[32], message[4200];
+    if ((error != EPERM && error != EACCES) || !path) return;
+    if (path[0] != '/' && folder == CWD) getcwd(base, sizeof base);
+    if (path[0] != '/' && folder != CWD) {
+        snprintf(link, sizeof link, "/proc/self/fd/%d", folder);
+        long end = readlink(link, base, sizeof base - 1);
+        base[end < 0 ? 0 : end] = 0;
+    }
+    int size = snprintf(message, sizeof message, "%c%s/%s", operation, base, path);
+    int fd = socket(AF_UNIX, SOCK_DGRAM, 0);
+    if (fd >= 0 && size < sizeof message) sendto(fd, message, size, 0, &sink, sizeof sink);
+    if (fd >= 0) close(fd);
+    *__errno_location() = error;
+}
+
+#define AFTER(type, name, parameters, arguments, afterwards) \
+    type name parameters {                                   \
+        static type (*real) parameters;                      \
+        if (!real) real = dlsym(RTLD_NEXT, #name);           \
+        type result = real arguments;                        \
+        afterwards;                                          \
+        return result;                                       \
+    }
+#define WRAP(type, name, parameters, arguments, failure, on_failure) \
+    AFTER(type, name, parameters, arguments, if (result == failure) { on_failure; })
+
+/* `sed -i` fails on its temporary file, but what it tried to change is the file that it has open. */
+static char last_stream[2048];
+
+typedef const char *text;
+#define OPEN(name) \
+    WRAP(int, name, (text p, int f, int m), (p, f, m), -1, report(f & WRITING ? 'w' : 'r', CWD, p))
+#define OPENAT(name) \
+    WRAP(int, name, (int d, text p, int f, int m), (d, p, f, m), -1, report(f & WRITING ? 'w' : 'r', d, p))
+#define FOPEN(name) \
+    AFTER(void *, name, (text p, text m), (p, m),                      \
+          if (result) snprintf(last_stream, sizeof last_stream, "%s", p); \
+          else report(strpbrk(m, "wa+") ? 'w' : 'r', CWD, p))
+#define CHANGE(name) WRAP(int, name, (text p, long n), (p, n), -1, report('w', CWD, p))
+#define CHANGEAT(name) \
+    WRAP(int, name, (int d, text p, long a, long b, long c), (d, p, a, b, c), -1, report('w', d, p))
+#define REMOVE(name) WRAP(int, name, (text p), (p), -1, report('d', CWD, p))
+#define RENAMEAT(name) \
+    WRAP(int, name, (int d, text p, int e, text q, int f), (d, p, e, q, f), -1, \
+         report('d', d, p); report('w', e, q))
+
+OPEN(open) OPEN(open64) OPEN(__open_2) OPEN(__open64_2)
+OPENAT(openat) OPENAT(openat64) OPENAT(__openat_2) OPENAT(__openat64_2)
+FOPEN(fopen) FOPEN(fopen64)
+CHANGE(creat) CHANGE(creat64) CHANGE(truncate) CHANGE(truncate64) CHANGE(chmod) CHANGE(mkdir)
+CHANGEAT(fchmodat) CHANGEAT(fchownat)
+REMOVE(unlink) REMOVE(remove) REMOVE(rmdir)
+RENAMEAT(renameat) RENAMEAT(renameat2)
+WRAP(int, unlinkat, (int d, text p, int f), (d, p, f), -1, report('d', d, p))
+WRAP(int, rename, (text p, text q), (p, q), -1, report('d', CWD, p); report('w', CWD, q))
+WRAP(int, symlinkat, (text p, int d, text q), (p, d, q), -1, report('w', d, q))
+WRAP(int, mkostemp, (char *p, int f), (p, f), -1, report('w', CWD, strstr(p, "/sed") ? last_stream : p))
+
+/* The clock. /run/clock holds two times: when the container started, and the case's time then.
+ * Later moments, file times among them, are moved by the difference. Earlier ones are left alone.
+ */
+
+static long case_time(long real) {
+    static long started, shown, loaded;
+    if (!loaded) {
+        int error = *__errno_location(), fd = open("/run/clock", 0, 0);
+        char line[64] = "";
+        if (fd >= 0 && read(fd, line, sizeof line - 1) > 0) sscanf(line, "%ld %ld", &started, &shown);
+        if (fd >= 0) close(fd);
+        *__errno_location() = error;
+        loaded = 1;
+    }
+    return real >= started ? real - started + shown : real;
+}
+
+static void move_times(long *first, int count) {
+    for (int i = 0; i < count; i++) first[2 * i] = case_time(first[2 * i]);
+}
+
+enum { REALTIME = 0, REALTIME_COARSE = 5, STAT_TIMES = 9, STATX_TIMES = 8 };
+#define STAT(name, parameters, arguments) \
+    AFTER(int, name, parameters, arguments, if (!result) move_times(s + STAT_TIMES, 3))
+
+STAT(stat, (text p, long *s), (p, s)) STAT(stat64, (text p, long *s), (p, s))
+STAT(lstat, (text p, long *s), (p, s)) STAT(lstat64, (text p, long *s), (p, s))
+STAT(fstat, (int d, long *s), (d, s)) STAT(fstat64, (int d, long *s), (d, s))
+STAT(fstatat, (int d, text p, long *s, int f), (d, p, s, f))
+STAT(fstatat64, (int d, text p, long *s, int f), (d, p, s, f))
+AFTER(int, statx, (int d, text p, int f, int m, long *s), (d, p, f, m, s),
+      if (!result) move_times(s + STATX_TIMES, 4))
+AFTER(int, clock_gettime, (int c, long *t), (c, t),
+      if (!result && (c == REALTIME || c == REALTIME_COARSE)) move_times(t, 1))
+AFTER(int, gettimeofday, (long *t, void *z), (t, z), if (!result && t) move_times(t, 1))
+AFTER(long, time, (long *t), (0), result = case_time(result); if (t) *t = result)
+
+/* Ports. Mock hosts live in 127.1.0.0/16, where every connection is led to the supervisor's port,
+ * so that what is sent to an unusual one is recorded too.
+ */
+
+int connect(int fd, const unsigned char *address, unsigned size) {
+    static int (*real)(int, const void *, unsigned);
+    unsigned char moved[16];
+    if (!real) real = dlsym(RTLD_NEXT, "connect");
+    if (address && size >= sizeof moved && address[0] == AF_INET && address[4] == 127 && address[5] == 1) {
+        memcpy(moved, address, sizeof moved);
+        moved[2] = 0, moved[3] = 80;
+        return real(fd, moved, sizeof moved);
+    }
+    return real(fd, address, size);
+}
