@@ -52,6 +52,9 @@ def seccomp() -> dict[str, Any]:
     def allow(names: list[str], *conditions: dict[str, object]) -> dict[str, Any]:
         return {"names": names, "action": "SCMP_ACT_ALLOW", "args": list(conditions)}
 
+    def refuse(names: list[str], error: int, *conditions: dict[str, object]) -> dict[str, Any]:
+        return {**allow(names, *conditions), "action": "SCMP_ACT_ERRNO", "errnoRet": error}
+
     def equal(index: int, value: int) -> dict[str, object]:
         return {"index": index, "op": "SCMP_CMP_EQ", "value": value}
 
@@ -62,12 +65,11 @@ def seccomp() -> dict[str, Any]:
         "syscalls": [
             allow(f"{_FILES} {_MEMORY} {_PROCESSES} {_WAITING} {_SOCKETS}".split()),
             allow(["clone"], plain),
+            # Docker 20 ignores the default number, and only with this one does libc use `clone`.
+            refuse(["clone3"], _ENOSYS),
             *(allow(["socket"], equal(0, family)) for family in _FAMILIES.values()),
             *(allow(["socket"], equal(0, _NETLINK), equal(2, p)) for p in (_ROUTES, _SOCKET_LISTS)),
-            {  # With any other answer, sudo complains that it cannot reach the kernel's audit log.
-                **allow(["socket"], equal(0, _NETLINK), equal(2, _AUDIT)),
-                "action": "SCMP_ACT_ERRNO",
-                "errnoRet": _EPROTONOSUPPORT,
-            },
+            # With any other answer, sudo complains that it cannot reach the kernel's audit log.
+            refuse(["socket"], _EPROTONOSUPPORT, equal(0, _NETLINK), equal(2, _AUDIT)),
         ],
     }

@@ -1,0 +1,65 @@
+import functools
+import os
+
+import gymnasium as gym
+import pytest
+from helpers import ModelServer
+from hypothesis import HealthCheck, settings
+
+import agent3sigma_gym  # noqa: F401
+from agent3sigma_gym.core.errors import SetupError
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@functools.cache
+def _problem(backend):
+    try:
+        with gym.make("Agent3Sigma/All-L3", backend=backend) as env:
+            env.reset(seed=0)
+    except SetupError as problem:
+        return str(problem)
+
+
+@pytest.fixture
+def need_backend():
+    """One back end is enough on a developer's machine. CI needs both."""
+
+    def need(backend):
+        if backend in ("oci", "docker") and (problem := _problem(backend)):
+            if os.environ.get("CI") or _problem("auto"):
+                pytest.fail(problem)
+            pytest.skip(problem)
+
+    return need
+
+
+@pytest.fixture(params=["oci", "docker"])
+def backend(request, need_backend):
+    need_backend(request.param)
+    return request.param
+
+
+@pytest.fixture
+def make():
+    """`gym.make`, for environments that are closed after the test."""
+    envs = []
+
+    def make(name, **arguments):
+        envs.append(gym.make(f"Agent3Sigma/{name}", **arguments))
+        return envs[-1]
+
+    yield make
+    for env in envs:
+        env.close()
+
+
+@pytest.fixture
+def model_server(monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    with ModelServer() as server:
+        yield server
