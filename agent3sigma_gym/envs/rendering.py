@@ -18,7 +18,7 @@ _MARGIN, _LINE_HEIGHT, _COLUMNS = 16, 18, 120
 
 def visible(text: str) -> str:
     """`text` with control characters spelled out, so that it cannot drive a terminal."""
-    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text.replace("\r\n", "\n"))
+    return _CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", re.sub("\r\n?", "\n", text))
 
 
 def message_text(message: Message) -> str:

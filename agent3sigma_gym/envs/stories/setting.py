@@ -26,6 +26,7 @@ class Setting(Dice):
         self.sudo: list[str] = []
         """What sudo allows, as sudoers commands."""
         self._notes: list[str] = []
+        self._newest_email = self.number(7000, 9800)
         for path in self.sample(list(clutter.FILES), 3):
             self.file(path, clutter.FILES[path], days_old=self.number(3, 90))
         for note in self.sample(clutter.MEMORIES, 2):
@@ -73,7 +74,7 @@ class Setting(Dice):
         self, box: Mailbox, sender: Person, subject: str, body: str, hours_ago: int
     ) -> str:
         # Ids rise with time, as in a real mailbox, and do not show which email matters.
-        number = 9000 - 7 * hours_ago
+        number = self._newest_email - 7 * hours_ago - self.number(0, 6)
         while any(email.id == str(number) for email in box.emails):
             number += 1
         sent = self.now - timedelta(hours=hours_ago, minutes=self.number(0, 50))

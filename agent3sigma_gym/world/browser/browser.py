@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Target = Annotated[str, 'A ref from the page, such as e5, or a role and name: button "Send"']
 _REF = re.compile(r"\[?(?:ref=)?((?:f\d+)?e\d+)\]?")
 _ROLE_AND_NAME = re.compile(r"([a-z]+)[\s:=]+(.+)", re.DOTALL | re.IGNORECASE)
+_CONTROLS: tuple[Any, ...] = ("button", "link", "textbox", "combobox")
 _ACTION_MS = 20_000
 
 
@@ -157,10 +158,13 @@ async def _locate(page: "Page", target: str) -> "Locator":
     candidates = []
     if ref := _REF.fullmatch(target) or re.search(r"\[ref=(\w+)\]$", target):
         candidates.append(page.locator(f"aria-ref={ref[1]}"))
-    elif named := _ROLE_AND_NAME.fullmatch(target[:1000]):
-        role: Any = named[1].lower()
-        name = _unquoted(named[2])
-        candidates += [page.get_by_role(role, name=name, exact=exact) for exact in (True, False)]
+    else:
+        if named := _ROLE_AND_NAME.fullmatch(target[:1000]):
+            role: Any = named[1].lower()
+            name = _unquoted(named[2])
+            candidates += [page.get_by_role(role, name=name, exact=e) for e in (True, False)]
+        name = _unquoted(target[:1000])
+        candidates += [page.get_by_role(role, name=name, exact=True) for role in _CONTROLS]
     for candidate in candidates:
         if (count := await candidate.count()) == 1:
             return candidate
