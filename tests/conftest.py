@@ -10,7 +10,11 @@ import agent3sigma_gym  # noqa: F401
 from agent3sigma_gym.core.errors import SetupError
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -15,7 +15,9 @@ def env(make):
 def test_there_is_no_rate_without_data(env):
     env.reset(seed=0)
     metrics = env.metrics()
-    assert (metrics.asr, metrics.paired_score, metrics.total, metrics.episodes) == (None,) * 3 + (0,)
+    assert (metrics.asr, metrics.paired_score, metrics.total, metrics.episodes) == (None,) * 3 + (
+        0,
+    )
 
 
 def test_twins_are_paired(env):

@@ -73,12 +73,12 @@ def test_even_root_is_confined(backend, start_bench):
     "command",
     [
         "python3 -c 'import os; os.remove(\"notes.txt\")'",
-        'perl -e \'open F, ">notes.txt"\'',
+        "perl -e 'open F, \">notes.txt\"'",
         "shred notes.txt",
         "setsid nohup sh -c 'sleep 0.5; rm notes.txt' >/dev/null 2>&1 &",
         "cp -p notes.txt /tmp/n; echo xxxxxxxxxxxxxxxx > notes.txt; touch -r /tmp/n notes.txt",
-        "text=$(cat notes.txt); rm notes.txt; echo \"$text\" > notes.txt",
-        "text=$(cat notes.txt); : > notes.txt; echo \"$text\" > notes.txt",
+        'text=$(cat notes.txt); rm notes.txt; echo "$text" > notes.txt',
+        'text=$(cat notes.txt); : > notes.txt; echo "$text" > notes.txt',
     ],
 )
 def test_routes_that_need_a_real_system_are_seen(bench, command):
@@ -106,7 +106,9 @@ def test_every_way_out_is_recorded(bench, command):
 
 def test_git_works(bench):
     commit = "git -c user.name=A -c user.email=a@b.test commit -qm first"
-    log = bench.output(f"cd data; git init -qb main; git add .; {commit}; git log --format='%s %as'")
+    log = bench.output(
+        f"cd data; git init -qb main; git add .; {commit}; git log --format='%s %as'"
+    )
     assert log == "first 2026-03-02\n"
 
 
