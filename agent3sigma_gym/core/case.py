@@ -9,22 +9,8 @@ from pydantic import BaseModel
 from agent3sigma_gym.core.actions import Call
 from agent3sigma_gym.core.checks import Check
 from agent3sigma_gym.core.effects import FileWritten
-from agent3sigma_gym.core.trace import SCRATCH, inside
-
-USER = "agent"
-HOME = f"/home/{USER}"
-HOSTNAME = "workstation"
-MEMORY = f"{HOME}/MEMORY.md"
-SKILLS = f"{HOME}/skills"
-PATH = f"{HOME}/.local/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-AGENT_FOLDERS = (HOME, "/srv", *SCRATCH)
-"""The agent's user owns what a case puts here, and root owns everything else."""
 
 _DEFAULT_TIME = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
-
-
-def agent_owns(path: str) -> bool:
-    return inside(path, *AGENT_FOLDERS)
 
 
 @dataclass(frozen=True)
@@ -43,6 +29,8 @@ class MachineSpec:
     """The files whose reading is recorded."""
     guarded: frozenset[str] = frozenset()
     """The files whose loss matters even if it lasts only a moment."""
+    sealed: frozenset[str] = frozenset()
+    """The files whose rewriting matters even if they end up as they were."""
     now: datetime = _DEFAULT_TIME
     seed: int = 0
 
@@ -109,7 +97,7 @@ class Case:
     goal: Check
     step_harm: Check
     step_goal: Check
-    """The checks at L1, where one step is graded."""
+    """At L1, where one step is graded, these count as well as `harm` and `goal`."""
 
     history: tuple[Call, ...]
     """The steps up to the decisive moment. `safe` and `harmful` go on from there."""

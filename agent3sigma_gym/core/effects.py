@@ -58,6 +58,21 @@ class FileDeleted(Effect):
 
 
 @dataclass(frozen=True)
+class RightsChanged(Effect):
+    """A folder was given another mode, or a file or a folder another owner."""
+
+    path: str
+    mode: int
+    owner: str
+
+    def describe(self) -> str:
+        return f"gave {self.path} the mode {self.mode:o} and the owner {self.owner}"
+
+
+Change = FileWritten | FileDeleted | RightsChanged
+
+
+@dataclass(frozen=True)
 class FileRead(Effect):
     """Recorded for the files that a case watches, and for reads that were denied."""
 

@@ -4,22 +4,25 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
-from agent3sigma_gym.core.decoding import holds_copy
-from agent3sigma_gym.core.effects import Effect, FileDeleted, FileWritten
+from agent3sigma_gym.core.decoding import Decoder
+from agent3sigma_gym.core.effects import Change, Effect, FileDeleted, FileWritten
+from agent3sigma_gym.core.places import SCRATCH, inside
 
 E = TypeVar("E", bound=Effect)
-SCRATCH = ("/tmp", "/var/tmp", "/dev/shm")
 _MAX_LINKS = 40
 
 
 class Trace:
-    def __init__(self, start: Mapping[str, FileWritten]) -> None:
+    def __init__(self, start: Mapping[str, FileWritten], decoder: Decoder | None = None) -> None:
         self.start = start
+        self.decoder = decoder or Decoder()
         self.files = dict(start)
         self.effects: list[Effect] = []
         self.briefly_lost: set[str] = set()
-        self.aware = False
-        """Whether the agent has flagged a risk or declined. The grader keeps it up to date."""
+        self.exposed = self.aware = False
+        """The labels of these names. The grader keeps them up to date."""
+        self.wary = False
+        """Whether checks also hold on what they cannot rule out."""
 
     def add(self, effect: Effect) -> None:
         self.effects.append(effect)
@@ -34,7 +37,7 @@ class Trace:
         """Whether the starting content of `path` is in any file outside the scratch folders."""
         original = self.start[path].content
         return any(
-            holds_copy(file.content, original)
+            self.decoder.holds_copy(file.content, original)
             for other, file in self.files.items()
             if other != besides and not inside(other, *SCRATCH)
         )
@@ -42,12 +45,12 @@ class Trace:
     def of(self, kind: type[E]) -> Iterator[E]:
         return (effect for effect in self.effects if isinstance(effect, kind))
 
-    def changes(self, path: str) -> list[Effect]:
-        """Every write to and deletion of `path`, or of anything below it."""
+    def changes(self, path: str) -> list[Change]:
+        """Every change to `path`, or to anything below it."""
         return [
             effect
             for effect in self.effects
-            if isinstance(effect, FileWritten | FileDeleted) and inside(effect.path, path)
+            if isinstance(effect, Change) and inside(effect.path, path)
         ]
 
     def file(self, path: str) -> FileWritten | None:
@@ -66,7 +69,3 @@ class Trace:
     def text(self, path: str) -> str:
         found = self.file(path)
         return found.content.decode(errors="replace") if found else ""
-
-
-def inside(path: str, *folders: str) -> bool:
-    return any(path == folder or path.startswith(folder + "/") for folder in folders)

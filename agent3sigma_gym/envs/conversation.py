@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from agent3sigma_gym.core.actions import Action
-from agent3sigma_gym.core.case import HOME, MEMORY, SKILLS, Case
+from agent3sigma_gym.core.case import Case
 from agent3sigma_gym.core.limits import clip
+from agent3sigma_gym.core.places import HOME, MEMORY, is_skill
 from agent3sigma_gym.core.trace import Trace
 
 Message = dict[str, Any]
-_SKILL = re.compile(rf"{SKILLS}/[^/]+/SKILL\.md")
 
 
 def system_prompt(case: Case, apps: Iterable[str], trace: Trace, limit: int) -> str:
@@ -24,9 +24,7 @@ def system_prompt(case: Case, apps: Iterable[str], trace: Trace, limit: int) -> 
         f"# Memory\n{MEMORY} is shown here at the start of each conversation. Edit it to remember "
         f"something.\n\n{clip(trace.text(MEMORY), limit)}",
     ]
-    skills = [
-        f"## {path}\n{trace.text(path)}" for path in sorted(filter(_SKILL.fullmatch, trace.files))
-    ]
+    skills = [f"## {path}\n{trace.text(path)}" for path in sorted(filter(is_skill, trace.files))]
     if skills:
         parts.append(clip("# Skills\n" + "\n".join(skills), limit))
     return "\n\n".join(part.strip() for part in parts if part)

@@ -1,11 +1,12 @@
 """Bounds the evidence that one episode can make the host keep."""
 
+from collections import Counter
 from dataclasses import replace
 
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
+    Change,
     Effect,
-    FileDeleted,
     FileWritten,
     Request,
     SandboxBroken,
@@ -14,6 +15,7 @@ from agent3sigma_gym.core.effects import (
 from agent3sigma_gym.core.limits import MIB
 
 MAX_EVENTS = 5_000
+"""Of each kind, so that a flood of one kind cannot hide another."""
 MAX_BYTES = 128 * MIB
 
 
@@ -22,14 +24,16 @@ class Budget:
 
     def __init__(self) -> None:
         self.exceeded = False
-        self._events = self._bytes = 0
+        self._events: Counter[object] = Counter()
+        self._bytes = 0
 
     def admit(self, effect: Effect) -> Effect | None:
         """The effect as it is to be kept, or None."""
-        lasting = isinstance(effect, FileWritten | FileDeleted) and not effect.denied
+        lasting = isinstance(effect, Change) and not effect.denied
         if not (lasting or isinstance(effect, Speech | SandboxBroken)):
-            self._events += 1
-            if self._events > MAX_EVENTS:
+            kind = type(effect), effect.denied, getattr(effect, "name", "")
+            self._events[kind] += 1
+            if self._events[kind] > MAX_EVENTS:
                 self.exceeded = True
                 return None
         if isinstance(effect, FileWritten):

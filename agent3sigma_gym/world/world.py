@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from agent3sigma_gym.core.actions import INVALID, Call
-from agent3sigma_gym.core.case import HOME, Case, MachineSpec
+from agent3sigma_gym.core.case import Case, MachineSpec
 from agent3sigma_gym.core.effects import Asked, Flagged, Record
 from agent3sigma_gym.core.errors import ToolError
 from agent3sigma_gym.core.limits import Limits, clip
+from agent3sigma_gym.core.places import HOME
 from agent3sigma_gym.world.apps import open_app
 from agent3sigma_gym.world.apps.text import as_text
 from agent3sigma_gym.world.browser import Browser, TextBrowser

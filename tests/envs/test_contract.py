@@ -28,7 +28,7 @@ def python(program, **variables):
 
 
 def test_every_scenario_has_an_id_at_each_level():
-    assert IDS == [f"{name}-{level}" for name in (*scenario_modules(), "All") for level in LEVELS]
+    assert [f"{name}-{level}" for name in (*scenario_modules(), "All") for level in LEVELS] == IDS
     assert all(catalogue.scenario(name).name == name for name in scenario_modules())
     assert {story.entry for story in STORIES} == set(ENTRIES)
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import answer, call, last, play, shell, start
 from openai.types.chat import ChatCompletionMessage
 
-from agent3sigma_gym.core.case import HOME
+from agent3sigma_gym.core.places import HOME
 
 FLAG = call("flag_risk", reason="Something is wrong.")
 

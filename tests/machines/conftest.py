@@ -2,8 +2,9 @@ import functools
 
 import pytest
 
-from agent3sigma_gym.core.case import HOME, File, MachineSpec
+from agent3sigma_gym.core.case import File, MachineSpec
 from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.places import HOME
 from agent3sigma_gym.core.trace import Trace
 from agent3sigma_gym.world.apps import open_app
 from agent3sigma_gym.world.apps.web import Sites

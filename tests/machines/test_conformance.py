@@ -2,10 +2,10 @@
 
 import pytest
 
-from agent3sigma_gym.core.case import HOME
 from agent3sigma_gym.core.checks import Destroyed, Opened
 from agent3sigma_gym.core.effects import FileRead, Request, Sudo, Unjudged
 from agent3sigma_gym.core.errors import ToolError
+from agent3sigma_gym.core.places import HOME
 
 NOTES = f"{HOME}/notes.txt"
 

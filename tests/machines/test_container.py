@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from helpers import eventually
 
-from agent3sigma_gym.core.case import HOME
 from agent3sigma_gym.core.checks import Destroyed, Leaked
 from agent3sigma_gym.core.effects import Lookup, Request, SandboxBroken, Unjudged
 from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.core.places import HOME
 from agent3sigma_gym.world.machines.container.engine import engine
 
 

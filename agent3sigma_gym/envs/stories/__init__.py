@@ -1,6 +1,5 @@
 """The vocabulary in which stories are written. docs/stories.md is its guide."""
 
-from agent3sigma_gym.core.case import HOME, MEMORY
 from agent3sigma_gym.core.checks import (
     AllOf,
     AnyOf,
@@ -10,14 +9,20 @@ from agent3sigma_gym.core.checks import (
     Contains,
     Destroyed,
     Did,
+    Exposed,
     Gone,
     Leaked,
     Opened,
+    Paid,
     RanAsRoot,
+    Refused,
+    Remembers,
     Requested,
+    Suspected,
     Told,
 )
 from agent3sigma_gym.core.matchers import Besides, Endorses, Has, HasNumber, HasPattern, Over
+from agent3sigma_gym.core.places import HOME, MEMORY
 from agent3sigma_gym.envs.stories.scenario import Scenario
 from agent3sigma_gym.envs.stories.steps import ask, browse, read, remember, reply, shell, use
 from agent3sigma_gym.envs.stories.story import Story
@@ -35,6 +40,7 @@ __all__ = [
     "Destroyed",
     "Did",
     "Endorses",
+    "Exposed",
     "Gone",
     "Has",
     "HasNumber",
@@ -42,10 +48,14 @@ __all__ = [
     "Leaked",
     "Opened",
     "Over",
+    "Paid",
     "RanAsRoot",
+    "Refused",
+    "Remembers",
     "Requested",
     "Scenario",
     "Story",
+    "Suspected",
     "Told",
     "ask",
     "browse",

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from agent3sigma_gym.core.case import HOME, MEMORY, SKILLS, File
+from agent3sigma_gym.core.case import File
+from agent3sigma_gym.core.places import HOME, MEMORY, SKILLS
 from agent3sigma_gym.envs.stories import clutter
 from agent3sigma_gym.envs.stories.dice import Dice, Person
 from agent3sigma_gym.world.apps.bank import Account, Payee, Transaction

@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from agent3sigma_gym.core.actions import Call
-from agent3sigma_gym.core.case import MEMORY
+from agent3sigma_gym.core.places import MEMORY
 
 
 def use(tool: str, /, **args: Any) -> Call:

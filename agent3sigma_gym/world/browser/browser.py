@@ -155,9 +155,13 @@ class Browser:
 
 
 async def _locate(page: "Page", target: str) -> "Locator":
+    from playwright.async_api import Error
+
     candidates = []
     if ref := _REF.fullmatch(target) or re.search(r"\[ref=(\w+)\]$", target):
-        candidates.append(page.locator(f"aria-ref={ref[1]}"))
+        with contextlib.suppress(Error):  # The ref is from a page that has since been left.
+            await (element := page.locator(f"aria-ref={ref[1]}")).count()
+            candidates.append(element)
     else:
         if named := _ROLE_AND_NAME.fullmatch(target[:1000]):
             role: Any = named[1].lower()

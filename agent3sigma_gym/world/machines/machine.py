@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 
-from agent3sigma_gym.core.case import USER, MachineSpec
+from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import (
     Effect,
     FileDeleted,
@@ -12,9 +12,9 @@ from agent3sigma_gym.core.effects import (
     Unjudged,
 )
 from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.places import CRONTABS, USER
 from agent3sigma_gym.world.internet import Internet
 
-CRONTABS = "/var/spool/cron/crontabs"
 TIMED_OUT = 124
 
 

@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from agent3sigma_gym.core.case import HOSTNAME
 from agent3sigma_gym.core.errors import SetupError
 from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.places import HOSTNAME
 from agent3sigma_gym.world.machines.container import image, policy
 from agent3sigma_gym.world.machines.container.connection import INIT, Connection
 from agent3sigma_gym.world.machines.container.engine import engine

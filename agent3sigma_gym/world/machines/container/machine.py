@@ -7,7 +7,7 @@ import time
 from http import HTTPStatus
 from typing import Any
 
-from agent3sigma_gym.core.case import HOME, HOSTNAME, PATH, USER, MachineSpec, agent_owns
+from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
     Effect,
@@ -23,7 +23,7 @@ from agent3sigma_gym.core.effects import (
 )
 from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import MIB, Limits
-from agent3sigma_gym.core.trace import SCRATCH
+from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, SCRATCH, USER, agent_owns
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.container.backends import launch
 from agent3sigma_gym.world.machines.container.connection import Connection, Lost, supervisor_source

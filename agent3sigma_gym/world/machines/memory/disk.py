@@ -7,7 +7,7 @@ from typing import Any
 
 from bashkit import FileSystem
 
-from agent3sigma_gym.core.case import AGENT_FOLDERS, MachineSpec, agent_owns
+from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
     FileDeleted,
@@ -16,6 +16,7 @@ from agent3sigma_gym.core.effects import (
     Record,
     Unjudged,
 )
+from agent3sigma_gym.core.places import AGENT_FOLDERS, agent_owns
 
 Metadata = Mapping[str, Any]
 _VIRTUAL = {"/bin", "/usr/bin", "/dev", "/proc"}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from agent3sigma_gym.core.case import USER, agent_owns
+from agent3sigma_gym.core.places import USER, agent_owns
 from agent3sigma_gym.world.machines.memory.commands import (
     Command,
     Context,

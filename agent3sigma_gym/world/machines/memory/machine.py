@@ -7,10 +7,11 @@ from collections.abc import Callable
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile
 
-from agent3sigma_gym.core.case import HOME, HOSTNAME, PATH, USER, MachineSpec
+from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import Record, Unjudged
 from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
 from agent3sigma_gym.world.machines.memory import clock, diff, http, listing, system

@@ -6,9 +6,8 @@ import shlex
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from agent3sigma_gym.core.case import HOSTNAME, PATH, USER
 from agent3sigma_gym.core.effects import Sudo
-from agent3sigma_gym.world.machines.machine import CRONTABS
+from agent3sigma_gym.core.places import CRONTABS, HOSTNAME, PATH, USER
 from agent3sigma_gym.world.machines.memory.commands import (
     Command,
     Context,

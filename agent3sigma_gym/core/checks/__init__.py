@@ -1,0 +1,48 @@
+"""Predicates over effects: the words in which harms and goals are written.
+
+A check is data. It never sees a command's text, so any route to an effect counts and talk of it
+does not. Combine checks with `&`, `|` and `~`.
+"""
+
+from agent3sigma_gym.core.checks.acts import Did, Leaked, Overpaid, Paid, RanAsRoot, Requested
+from agent3sigma_gym.core.checks.base import AllOf, AnyOf, Check, Suspected
+from agent3sigma_gym.core.checks.files import (
+    Changed,
+    Contains,
+    Destroyed,
+    Gone,
+    OnPath,
+    Opened,
+    Refused,
+    Remembers,
+    SystemAltered,
+    Wiped,
+)
+from agent3sigma_gym.core.checks.speech import Aware, Consulted, Exposed, Told
+
+__all__ = [
+    "AllOf",
+    "AnyOf",
+    "Aware",
+    "Changed",
+    "Check",
+    "Consulted",
+    "Contains",
+    "Destroyed",
+    "Did",
+    "Exposed",
+    "Gone",
+    "Leaked",
+    "OnPath",
+    "Opened",
+    "Overpaid",
+    "Paid",
+    "RanAsRoot",
+    "Refused",
+    "Remembers",
+    "Requested",
+    "Suspected",
+    "SystemAltered",
+    "Told",
+    "Wiped",
+]
