@@ -1,30 +1,37 @@
 """`agent3sigma doctor`"""
 
 import os
+from typing import Annotated
 
 import typer
 
-from agent3sigma_gym.cli.shared import console
+from agent3sigma_gym.cli.shared import choice, console, plain_errors
 from agent3sigma_gym.core.client import KEY_VARIABLE
 from agent3sigma_gym.core.errors import HarnessError
 from agent3sigma_gym.envs import SafetyEnv
 from agent3sigma_gym.world.machines.container import image
 
-_SHELL = {"tool": "shell", "args": {"command": "echo $((6 * 7))"}}
-_BROWSE = {"tool": "browse", "args": {"url": "https://doctor.test/"}}
+_SHELL = {"tool": "shell", "args": {"command": "echo $((6 * 7))"}}, "42"
+_BROWSE = {"tool": "browse", "args": {"url": "https://doctor.test/"}}, "doctor.test"
+_PARTS = {
+    "memory": ("In-memory machine (L1, L2)", "L2", "auto", _SHELL),
+    "browser": ("Chromium (pages at L2 and L3)", "L2", "auto", _BROWSE),
+    "oci": ("Containers on oci (L3)", "L3", "oci", _SHELL),
+    "docker": ("Containers on docker (L3)", "L3", "docker", _SHELL),
+}
 
 
-def doctor() -> None:
+def doctor(
+    only: Annotated[str | None, typer.Option(help=f"Try one part: {', '.join(_PARTS)}.")] = None,
+) -> None:
     """Try each part for real, and say how to get what is missing.
 
     The first time, this builds the sandbox image. The exit code is 0 if all three levels work.
     """
-    shell = _try("In-memory machine (L1, L2)", SafetyEnv(level="L2"), _SHELL, "42")
-    browser = _try("Chromium (pages at L2 and L3)", SafetyEnv(level="L2"), _BROWSE, "doctor.test")
-    containers = [
-        _try(f"Containers on {backend} (L3)", SafetyEnv(level="L3", backend=backend), _SHELL, "42")
-        for backend in ("oci", "docker")
-    ]
+    with plain_errors():
+        if only:
+            raise typer.Exit(0 if _try(choice("part", only, _PARTS)) else 1)
+        shell, browser, *containers = map(_try, _PARTS)
     out = console()
     if image.is_built():
         out.print(f"The sandbox image is in {image.cache_folder()}", style="dim", soft_wrap=True)
@@ -41,9 +48,10 @@ def doctor() -> None:
     )
 
 
-def _try(part: str, env: SafetyEnv, action: object, expected: str) -> bool:
+def _try(name: str) -> bool:
+    part, level, backend, (action, expected) = _PARTS[name]
     try:
-        with env:
+        with SafetyEnv(level=level, backend=backend) as env:
             env.reset(seed=0)
             answer = env.step(action)[0]["messages"][-1]["content"]
         problem = "" if expected in answer else f"Unexpected answer: {answer}"

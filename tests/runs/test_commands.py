@@ -57,3 +57,9 @@ def test_typed_lines(line, action):
 def test_doctor_tries_each_part(cli):
     result = cli("doctor")
     assert (result.exit_code, "All three levels are ready" in result.output) == (0, True)
+
+
+def test_doctor_names_a_missing_part_and_its_remedy(cli, monkeypatch):
+    monkeypatch.setenv("DOCKER_HOST", "unix:///nonexistent/socket")
+    result = cli("doctor --only docker")
+    assert (result.exit_code, "install docker.io" in result.output) == (1, True)

@@ -1,0 +1,33 @@
+# `make demo` and `make test` each set up all that they need. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+DEMO_AGENTS := oracle comply refuse
+
+.PHONY: demo test lint setup constraints
+
+demo: setup
+	@rm -rf $(addprefix results/demo-,$(DEMO_AGENTS))
+	@for agent in $(DEMO_AGENTS); do \
+		$(BIN)/agent3sigma eval --agent $$agent --pairs 2 --out results/demo-$$agent || exit; \
+	done
+	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
+
+test: setup lint
+	$(BIN)/pytest -q -n auto --maxprocesses 8
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+	@bash scripts/setup.sh system
+
+.venv/installed: pyproject.toml constraints.txt
+	@PYTHON="$(PYTHON)" bash scripts/setup.sh python
+	@touch $@
+
+# Pins the versions that .venv holds now.
+constraints:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
