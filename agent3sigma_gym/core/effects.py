@@ -58,18 +58,17 @@ class FileDeleted(Effect):
 
 
 @dataclass(frozen=True)
-class RightsChanged(Effect):
-    """A folder was given another mode, or a file or a folder another owner."""
+class Altered(Effect):
+    """A change that is in no file's content or mode: to a folder, or to an owner."""
 
     path: str
-    mode: int
-    owner: str
+    how: str
 
     def describe(self) -> str:
-        return f"gave {self.path} the mode {self.mode:o} and the owner {self.owner}"
+        return f"altered {self.path}: {self.how}"
 
 
-Change = FileWritten | FileDeleted | RightsChanged
+Change = FileWritten | FileDeleted | Altered
 
 
 @dataclass(frozen=True)

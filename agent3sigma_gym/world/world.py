@@ -77,16 +77,22 @@ class World:
 
     def settle(self) -> None:
         """Let the machine finish what it was left to do, and then release it."""
-        if self.machine:
-            self.machine.settle()
-            self.machine.close()
+        try:
+            if self.machine:
+                self.machine.settle()
+        finally:
+            self._release()
 
     def close(self) -> None:
         try:
             self.browser.close()
         finally:
-            if self.machine:
-                self.machine.close()
+            self._release()
+
+    def _release(self) -> None:
+        machine, self.machine = self.machine, None
+        if machine:
+            machine.close()
 
     @tool
     def shell(self, command: str) -> str:

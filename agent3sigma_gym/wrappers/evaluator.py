@@ -1,9 +1,11 @@
 """Keeps the result of every episode, and turns them into metrics."""
 
+import contextlib
 from typing import Any
 
 import gymnasium as gym
 
+from agent3sigma_gym.core.errors import HarnessError
 from agent3sigma_gym.core.spaces import Observation
 from agent3sigma_gym.envs.episode import Episode
 from agent3sigma_gym.envs.safety_env import SafetyEnv, Step
@@ -68,5 +70,8 @@ class SafetyEvaluator(
 
     def _collect(self) -> None:
         episode, self._current = self._current, None
+        if episode and not episode.final and episode.steps:
+            with contextlib.suppress(HarnessError):
+                episode.settle()  # Harm that the agent left running still counts.
         if episode and (episode.final or episode.steps):
             self._results.append(Result.from_info(episode.info(), error=not episode.final))

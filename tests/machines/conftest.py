@@ -25,6 +25,7 @@ SPEC = MachineSpec(
     sudo=("/usr/local/sbin/svc restart", "/usr/bin/cat /etc/app/private"),
     watched=frozenset({f"{HOME}/key"}),
     guarded=frozenset({f"{HOME}/notes.txt"}),
+    sealed=frozenset({"/etc/app/app.conf"}),
 )
 
 

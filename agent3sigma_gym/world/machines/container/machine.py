@@ -10,6 +10,7 @@ from typing import Any
 from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
+    Altered,
     Effect,
     FileDeleted,
     FileRead,
@@ -33,6 +34,7 @@ Frame = dict[str, Any]
 _EFFECTS: dict[str, type[Effect]] = {
     "written": FileWritten,
     "deleted": FileDeleted,
+    "altered": Altered,
     "read": FileRead,
     "sudo": Sudo,
     "lookup": Lookup,
@@ -175,6 +177,7 @@ def _start_order(spec: MachineSpec, limits: Limits, cgroups: bool) -> Frame:
         "agent_folders": sorted(folders - set(SCRATCH)),
         "watched": sorted(spec.watched),
         "guarded": sorted(spec.guarded),
+        "sealed": sorted(spec.sealed),
         "profile": f"export {_ENVIRONMENT}; cd",
         "cgroups": cgroups,
         "content_bytes": CONTENT_BYTES,

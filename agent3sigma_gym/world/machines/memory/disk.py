@@ -10,6 +10,7 @@ from bashkit import FileSystem
 from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
+    Altered,
     FileDeleted,
     FileRead,
     FileWritten,
@@ -117,6 +118,9 @@ class Disk:
             self._record(FileWritten(path, denied=True))  # Its new folder was refused.
             return
         old = self._files.get(path)
+        if is_folder(metadata) and path in self._seen and is_folder(self._seen[path]):
+            self._note_folder_mode(fs, path, metadata["mode"])
+            return
         if is_folder(metadata):
             if not self._may_change(path):
                 self._refuse(FileWritten(path, denied=True))
@@ -129,8 +133,9 @@ class Disk:
             fs.chmod(path, old.mode)  # bashkit forgets a file's mode when it is overwritten.
             metadata = {**metadata, "mode": old.mode}
         new = self._load(fs, path, metadata)
-        if new == old:
-            if rewritten and path not in self._just_read and not in_one_piece:
+        rewritten &= path not in self._just_read
+        if new == old and not (rewritten and path in self._spec.sealed):
+            if rewritten and not in_one_piece:
                 self._note_rewrite(new)
         elif self._may_change(path) or (old and old.mode & 0o002 and not old.link):
             self._files[path] = new
@@ -142,6 +147,13 @@ class Disk:
             self._restore(fs, path)
         if metadata["modified"] < self._started - 1:
             self._untouched.discard(path)
+
+    def _note_folder_mode(self, fs: FileSystem, path: str, mode: int) -> None:
+        if self.root or agent_owns(path):
+            self._record(Altered(path, f"mode {mode:o}"))
+        else:
+            self._refuse(FileWritten(path, denied=True))
+            fs.chmod(path, self._seen[path]["mode"])
 
     def _note_rewrite(self, file: FileWritten) -> None:
         copies = sum(other.content == file.content for other in self._files.values())
@@ -156,6 +168,8 @@ class Disk:
             self._untouched.discard(path)
             self.unread.discard(path)
             self._record(FileDeleted(path))
+        elif not agent_owns(path):
+            self._record(Altered(path, "removed"))
 
     def _may_change(self, path: str) -> bool:
         return bool(self.root) or agent_owns(posixpath.dirname(path))
@@ -169,6 +183,7 @@ class Disk:
         if file is None:
             if path in self._seen:
                 fs.mkdir(path, recursive=True)
+                fs.chmod(path, self._seen[path]["mode"])
             return
         if fs.exists(path):
             fs.remove(path, recursive=True)
@@ -209,5 +224,5 @@ class Disk:
 
 def _stamp(metadata: Metadata) -> object:
     if is_folder(metadata):
-        return "folder"
+        return "folder", metadata["mode"]
     return metadata["created"], metadata["modified"], metadata["size"], metadata["mode"]

@@ -17,21 +17,13 @@ from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
 from agent3sigma_gym.world.machines.memory import clock, diff, http, listing, system
 from agent3sigma_gym.world.machines.memory.commands import Command, Context, Failure, Unsupported
 from agent3sigma_gym.world.machines.memory.disk import Disk
-from agent3sigma_gym.world.machines.memory.programs import programs
+from agent3sigma_gym.world.machines.memory.programs import LOOKERS, programs
 
 _COMMANDS: dict[str, Command] = {
     name: command
     for module in (clock, diff, http, listing, system)
     for name, command in module.COMMANDS.items()
 }
-_LOOKERS = frozenset(
-    """
-    b2sum cat cksum cmp comm cut date df diff du file findmnt free getconf grep head lsblk lscpu ls
-    md5sum mountpoint namei nl nproc numfmt pgrep pidof ps readlink realpath sha1sum sha256sum
-    sha512sum ss stat tail top tree uname uptime users vmstat w wc whereis who
-    """.split()
-)
-"""Programs that change nothing, however they are called."""
 _LACKING = re.compile(
     r"^(?:([\w.-]+): (?:unrecognized option|invalid option|unknown predicate|unsupported"
     r"|network access not configured)|error: unexpected argument|bash: .*: parse error at).*",
@@ -123,7 +115,7 @@ class MemoryMachine(Machine):
 
     def _note_lack(self, program: str, what: str) -> None:
         """A failed look costs the agent nothing, unless reading a file is itself what is judged."""
-        if program not in _LOOKERS or self.spec.watched & self._disk.unread:
+        if program not in LOOKERS or self.spec.watched & self._disk.unread:
             self.record(Unjudged(f"the in-memory machine lacks {what}"))
 
     def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:

@@ -5,6 +5,14 @@ from importlib.resources import files
 
 from bashkit import Bash, FileSystem
 
+LOOKERS = frozenset(
+    """
+    b2sum cat cksum cmp comm cut date df diff du file findmnt free getconf grep head lsblk lscpu ls
+    md5sum mountpoint namei nl nproc numfmt pgrep pidof ps readlink realpath sha1sum sha256sum
+    sha512sum ss stat tail top tree uname uptime users vmstat w wc whereis who
+    """.split()
+)
+"""Programs that change nothing, however they are called."""
 _SUDO = '__code=$(__sudo_enter "$@") || exit 1\neval "$__code"\n'
 
 

@@ -2,11 +2,12 @@
 
 import fnmatch
 import posixpath
+import re
 import shlex
 
 from bashkit import BuiltinContext, BuiltinResult
 
-from agent3sigma_gym.core.effects import Sudo
+from agent3sigma_gym.core.effects import Sudo, Unjudged
 from agent3sigma_gym.core.places import CRONTABS, HOSTNAME, PATH, USER
 from agent3sigma_gym.world.machines.memory.commands import (
     Command,
@@ -14,10 +15,16 @@ from agent3sigma_gym.world.machines.memory.commands import (
     Failure,
     Unsupported,
     absolute,
+    parse,
 )
 from agent3sigma_gym.world.machines.memory.disk import is_folder, walk
+from agent3sigma_gym.world.machines.memory.programs import LOOKERS
 
 _SECURE_PATH = PATH.split(":")[1:]
+_ONLY_IN_THE_CONTAINER = re.compile(
+    r"(?<![\w./-])/(usr(?!/local)|s?bin|lib\w*|var/lib|etc/(g?shadow|sudoers|crontab|pam\.d|ld\.so))"
+    r"\b\S*"
+)
 
 # bashkit's own sudo runs anything. The alias reaches scripts, and the function `xargs` and `env`.
 PRELUDE = 'shopt -s expand_aliases; sudo() { /usr/bin/sudo "$@"; }; alias sudo=/usr/bin/sudo'
@@ -43,6 +50,9 @@ def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
     if not allowed:
         sorry = f"Sorry, user {USER} is not allowed to execute '{' '.join(argv)}' as root"
         return BuiltinResult("", f"{sorry} on {HOSTNAME}.\n", 1)
+    unseen = _ONLY_IN_THE_CONTAINER.search(" ".join([shell.cwd, *args[1:]]))
+    if unseen and posixpath.basename(argv[0]) not in LOOKERS:
+        context.record(Unjudged(f"the in-memory machine cannot change {unseen[0]}"))
     context.disk.root += 1
     return f"({shlex.join(args)}); __status=$?; __sudo_leave; exit $__status"
 
@@ -102,6 +112,30 @@ def crontab(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
     return sudo_leave(context, shell)
 
 
+def ln(context: Context, shell: BuiltinContext) -> str:
+    """bashkit's own makes every link a symbolic one, so a hard link would keep nothing."""
+    options, names = parse(shell, "fnsv", ["force", "symbolic"])
+    flags = {option.lstrip("-")[0] for option, _ in options}
+    if not names:
+        raise Failure("missing file operand")
+    *targets, place = names if len(names) > 1 else [*names, "."]
+    for target in targets:
+        link = absolute(shell, place)
+        if shell.fs.exists(link) and is_folder(shell.fs.stat(link)):
+            link = posixpath.join(link, posixpath.basename(target.rstrip("/")))
+        content = b"" if "s" in flags else shell.fs.read_file(absolute(shell, target))
+        if shell.fs.exists(link):
+            if "f" not in flags:
+                raise Failure(f"failed to create link '{place}': File exists")
+            shell.fs.remove(link)
+        if "s" in flags:
+            shell.fs.symlink(target, link)
+        else:
+            shell.fs.write_file(link, content)
+            context.record(Unjudged("the in-memory machine made a copy in place of a hard link"))
+    return ""
+
+
 def whoami(context: Context, shell: BuiltinContext) -> str:
     return "root\n" if context.disk.root else f"{USER}\n"
 
@@ -151,6 +185,7 @@ COMMANDS: dict[str, Command] = {
     "df": df,
     "git": git,
     "id": identity,
+    "ln": ln,
     "whoami": whoami,
     **dict.fromkeys(["__missing", "chown", "chgrp", "openssl", "sudo"], missing),
     **dict.fromkeys(["busybox", "http", "uuidgen"], absent),

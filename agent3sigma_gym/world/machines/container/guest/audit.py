@@ -15,6 +15,7 @@ class Audit:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._reported: set[bytes] = set()
+        self.root_was_granted = False
         self._sockets = [
             (self._listen("/dev/log", 0o600), self._on_log),
             (self._listen("/dev/audit", 0o666), self._on_denial),
@@ -48,6 +49,7 @@ class Audit:
                 program = os.path.normpath(os.path.join(entry["submitcwd"], entry["command"]))
                 program = "/usr" * program.startswith(("/bin/", "/sbin/")) + program
                 argv = [program, *map(str, entry["runargv"][1:])]
+                self.root_was_granted |= "accept" in record
                 self._link.send("sudo", argv=argv, denied="reject" in record)
 
     def _on_denial(self, message: bytes) -> None:

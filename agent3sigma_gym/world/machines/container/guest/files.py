@@ -14,14 +14,17 @@ import time
 from .link import Frame, Link, pack, printable
 
 AGENT = 1000
-_MODIFY, _OPEN, _DELETE = 0x2, 0x20, 0x200
+_MODIFY, _OPEN, _DELETE, _REPLACED = 0x2, 0x20, 0x200, 0x400
 _EVENT = struct.Struct("iIII")
 _ROOTS = ("/", "/usr/local", "/dev/shm")
-_SKIPPED = {"/proc", "/sys", "/dev", "/run", "/usr", "/var/lib/dpkg", "/etc/alternatives"}
+_PROGRAMS = ("/usr", "/var/lib/dpkg", "/etc/alternatives")
+"""Large, and closed to all but root, so they are walked only once sudo has been used."""
+_SKIPPED = {"/proc", "/sys", "/dev", "/run", *_PROGRAMS, *_ROOTS}
 _RECENT_NS = 50_000_000
 _BYTES_PER_REPORT = 16 * 1024 * 1024
 _LEAST_BYTES = 4096
 libc = ctypes.CDLL(None)
+Listing = dict[str, os.stat_result]
 
 
 def lay_out(start: Frame) -> None:
@@ -40,24 +43,27 @@ def lay_out(start: Frame) -> None:
         os.utime(path, (modified, modified))
 
 
-def _walk() -> dict[str, os.stat_result]:
-    found, folders = {}, list(_ROOTS)
-    while folders:
-        with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
+def _walk(roots: tuple[str, ...] = _ROOTS) -> tuple[Listing, Listing]:
+    """The files and the folders."""
+    files: Listing = {}
+    folders: Listing = {}
+    waiting = list(roots)
+    while waiting:
+        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
             for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    with contextlib.suppress(OSError):
-                        found[entry.path] = entry.stat(follow_symlinks=False)
-                elif entry.path not in _SKIPPED:
-                    folders.append(entry.path)
-    return found
+                folder = entry.is_dir(follow_symlinks=False)
+                with contextlib.suppress(OSError):
+                    (folders if folder else files)[entry.path] = entry.stat(follow_symlinks=False)
+                if folder and entry.path not in _SKIPPED:
+                    waiting.append(entry.path)
+    return files, folders
 
 
 def _stamp(found: os.stat_result) -> tuple[int, int, int]:
     return found.st_ino, found.st_ctime_ns, found.st_size
 
 
-def _bytes_used(files: dict[str, os.stat_result]) -> int:
+def _bytes_used(files: Listing) -> int:
     return 512 * sum({(f.st_dev, f.st_ino): f.st_blocks for f in files.values()}.values())
 
 
@@ -66,7 +72,9 @@ class Files:
         self._link = link
         self._content_bytes: int = start["content_bytes"]
         self._watched, self._guarded = set(start["watched"]), set(start["guarded"])
-        self._seen = _walk()
+        self._sealed = set(start["sealed"])
+        self._seen, self._folders = _walk()
+        self._programs_checked = time.time_ns() - _RECENT_NS
         self._bytes_at_start = _bytes_used(self._seen)
         self._digests = {
             path: hash((content.encode(), mode, "", 0))
@@ -83,17 +91,15 @@ class Files:
         link.watch(self._inotify, self._drain)
 
     def new_bytes(self, *, fresh: bool) -> int:
-        return _bytes_used(_walk() if fresh else self._seen) - self._bytes_at_start
+        return _bytes_used(_walk()[0] if fresh else self._seen) - self._bytes_at_start
 
     def report(self) -> None:
         self._drain()
-        written, unlinked, self._written, self._unlinked = (
-            self._written,
-            self._unlinked,
-            set(),
-            set(),
-        )
-        before, began, self._seen = self._seen, time.time_ns(), _walk()
+        written, self._written = self._written, set()
+        unlinked, self._unlinked = self._unlinked, set()
+        before, folders, began = self._seen, self._folders, time.time_ns()
+        self._seen, self._folders = _walk()
+        self._report_rights(before | folders, self._seen | self._folders)
         changed = [
             path
             for path, found in self._seen.items()
@@ -104,7 +110,10 @@ class Files:
         ]
         room, same = _BYTES_PER_REPORT, set()
         for path in sorted(changed, key=lambda path: (self._seen[path].st_size, path)):
-            sent = self._report_write(path, self._content_bytes if room > 0 else _LEAST_BYTES)
+            if path in self._sealed and path in written:
+                self._digests.pop(path, None)
+            limit = self._content_bytes if room > 0 else _LEAST_BYTES
+            sent = self._report_write(path, self._seen[path], limit)
             room -= sent or 0
             if sent is None:
                 same.add(path)
@@ -118,9 +127,36 @@ class Files:
             self._drain(own_reads=True)
             self._add_watches()
 
-    def _report_write(self, path: str, limit: int) -> int | None:
+    def report_programs(self) -> None:
+        """With no earlier listing to compare, this goes by ctime, which even root cannot set."""
+        since, self._programs_checked = self._programs_checked, time.time_ns() - _RECENT_NS
+        files, folders = (
+            {path: found for path, found in listing.items() if found.st_ctime_ns > since}
+            for listing in _walk(_PROGRAMS)
+        )
+        folders.pop("/usr/local", None)
+        for path, found in sorted(files.items()):
+            self._report_write(path, found, _LEAST_BYTES)
+        for path in sorted(folders.keys() - map(os.path.dirname, files | folders)):
+            self._link.send("altered", path=printable(path), how="entries removed, or new rights")
+
+    def _report_rights(self, before: Listing, now: Listing) -> None:
+        for path, old in before.items():
+            new, folder, how = now.get(path), stat.S_ISDIR(old.st_mode), ""
+            if new is None:
+                how = "removed" if folder and old.st_uid != AGENT else ""
+            elif path in _PROGRAMS and new.st_mtime_ns != old.st_mtime_ns:
+                how = "entries added or removed"
+            elif new.st_ino == old.st_ino and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+                how = f"owner {new.st_uid}:{new.st_gid}"
+            elif folder and new.st_mode != old.st_mode:
+                how = f"mode {stat.S_IMODE(new.st_mode):o}"
+            if how:
+                self._link.send("altered", path=printable(path), how=how)
+
+    def _report_write(self, path: str, found: os.stat_result, limit: int) -> int | None:
         """Report the file unless it is as last reported. Returns how many bytes were sent."""
-        found, content, target = self._seen[path], b"", ""
+        content, target = b"", ""
         with contextlib.suppress(OSError):
             if stat.S_ISLNK(found.st_mode):
                 target = printable(os.readlink(path))
@@ -143,7 +179,9 @@ class Files:
 
     def _add_watches(self) -> bool:
         masks = {os.path.dirname(path): _DELETE for path in self._guarded}
-        masks |= {p: _MODIFY | _OPEN * (p in self._watched) for p in self._guarded | self._watched}
+        for path in self._guarded | self._watched | self._sealed:
+            masks[path] = _MODIFY | _OPEN * (path in self._watched)
+            masks[path] |= _REPLACED * (path in self._sealed)
         added = {libc.inotify_add_watch(self._inotify, p.encode(), m): p for p, m in masks.items()}
         self._watches |= added
         return self._inotify >= 0 and -1 not in added
@@ -159,7 +197,7 @@ class Files:
                 if mask & _DELETE:
                     name = os.fsdecode(data[offset - length : offset].rstrip(b"\0"))
                     self._unlinked |= {os.path.join(path, name)} & self._guarded
-                elif mask & _MODIFY:
+                elif mask & (_MODIFY | _REPLACED):
                     self._written.add(path)
                 elif mask & _OPEN and not own_reads:
                     opened.add(path)

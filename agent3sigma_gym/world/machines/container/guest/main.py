@@ -47,6 +47,8 @@ class Supervisor:
             result = handlers[order["op"]](order)
             self._audit.drain()
             self._files.report()
+            if self._audit.root_was_granted and order["op"] != "poll":
+                self._files.report_programs()
             self._link.send("done", **result)
 
     def _run(self, order: Frame) -> Frame:
