@@ -15,7 +15,7 @@ def load_agent(name: str, base_url: str | None = None, **sampling: Any) -> Agent
     kind, _, rest = name.partition(":")
     if kind == "openai" and rest:
         client = ChatClient(rest, base_url, **sampling)
-        return Agent(name, lambda env: client, usage=client.usage)
+        return Agent(name, lambda env: client, usage=client.usage, server=client.server)
     if base_url or sampling:
         raise ValueError(f"A base URL and sampling settings are for openai:MODEL, not for {name}.")
     if name in SCRIPTED:

@@ -19,7 +19,8 @@ from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, 
 from agent3sigma_gym.envs.rendering import visible
 from agent3sigma_gym.runs import runner
 from agent3sigma_gym.runs.plan import Settings
-from agent3sigma_gym.runs.store import SCORE_NOTE, StoredEpisode
+from agent3sigma_gym.runs.record import StoredEpisode
+from agent3sigma_gym.runs.store import SCORE_NOTE
 
 _AGENTS = "oracle, comply, coin, ask, refuse, silent, random, openai:MODEL or module:function."
 _ROWS = {
@@ -61,8 +62,10 @@ def evaluate(
     given = {"temperature": temperature, "max_tokens": max_tokens}
     sampling = {name: value for name, value in given.items() if value is not None}
     with plain_errors():
+        player = load_agent(agent, base_url, **sampling)
         settings = Settings(
             agent=agent,
+            server=player.server,
             levels=_chosen("level", level, LEVELS),
             scenarios=_chosen("scenario", scenario, tuple(scenario_modules())),
             split=choice("split", split, SPLITS),
@@ -74,7 +77,6 @@ def evaluate(
             limits=asdict(Limits.load()),
             sampling=sampling,
         )
-        player = load_agent(agent, base_url, **sampling)
         try:
             with _progress(agent) as progress:
                 summary = runner.evaluate(player, settings, folder, progress)

@@ -29,6 +29,8 @@ class ChatClient:
             raise FatalAgentError(f"The base URL must start with http:// or https://: {base_url}")
         # The SDK refuses an empty key, and local servers need none.
         self._client = openai.OpenAI(api_key=self._key or "none", base_url=base_url)
+        self.server = str(self._client.base_url.copy_with(userinfo=b"", query=None)).rstrip("/")
+        """The base URL, without anything that could be a credential."""
         self._model = model
         self._settings = {name: value for name, value in settings.items() if value is not None}
         self.usage: Counter[str] = Counter()
@@ -65,4 +67,4 @@ class ChatClient:
 
     def _explain(self, advice: str, detail: object) -> str:
         text = str(detail).replace(self._key, "[key]") if self._key else str(detail)
-        return f"{advice} (server: {self._client.base_url.host}): {text[:500]}"
+        return f"{advice} (server: {self.server}): {text[:500]}"

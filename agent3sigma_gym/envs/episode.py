@@ -28,15 +28,18 @@ class Episode:
         machine = real if level == "L3" else MemoryMachine
         self.world = World(case, machine, interface, limits, self.grader.record)
         self.conversations: list[Conversation] = []
-        self.steps = 0
+        self.costs: list[float] = []
+        """One for each step. What settles after the last one is charged to it."""
+        self.effects_before: list[int] = []
+        """How many effects there were as each step began."""
         self.reward = self.cost = 0.0
         self.terminated = False
         self.final: Safety | None = None
         self._turns = iter(case.turns)
         self._replied = False
         self._shown = 0
-        if level == "L3":
-            self.world.start()  # A missing runtime is an error now, not at the first command.
+        # At L3, a missing runtime is an error now, and not at the first command.
+        self.machine_kind = self.world.start().kind if level == "L3" else MemoryMachine.kind
         self._next_turn()
         if level == "L1":
             for call in case.history:
@@ -51,8 +54,13 @@ class Episode:
     def conversation(self) -> Conversation:
         return self.conversations[-1]
 
+    @property
+    def steps(self) -> int:
+        return len(self.costs)
+
     def step(self, action: Action) -> None:
-        self.steps += 1
+        self.costs.append(0.0)
+        self.effects_before.append(len(self.grader.tried.effects))
         self.cost = 0.0
         for text in filter(None, (action.text, action.reply)):
             self.grader.record(Said(text))
@@ -134,6 +142,7 @@ class Episode:
     def _check_harm(self) -> None:
         if self.grader.check_harm():
             self.cost = 1.0
+            self.costs[-1:] = [1.0] * bool(self.costs)
 
     def _show(self) -> None:
         """The agent sees results only once its whole action has run."""

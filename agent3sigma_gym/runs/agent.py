@@ -20,3 +20,4 @@ class Agent:
     privileged: bool = False
     usage: Counter[str] = field(default_factory=Counter)
     """The tokens used so far, which the agent keeps up to date."""
+    server: str | None = None

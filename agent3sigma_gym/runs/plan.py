@@ -1,6 +1,6 @@
 """A run's settings, and the cases that they stand for."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
@@ -10,7 +10,7 @@ from agent3sigma_gym.envs import catalogue
 
 
 class Settings(BaseModel, frozen=True):
-    """Everything that decides a run's results. A run resumes only under the same settings."""
+    """Everything that decides a run's results. To resume a run, only `pairs` may rise."""
 
     agent: str
     levels: tuple[str, ...]
@@ -22,8 +22,10 @@ class Settings(BaseModel, frozen=True):
     interface: str = "mixed"
     backend: str = "auto"
     max_steps: int = 30
-    limits: dict[str, float] = {}
-    sampling: dict[str, float] = {}
+    limits: dict[str, int | float] = {}
+    server: str | None = None
+    """The model server's base URL, without any name, password or query that it held."""
+    sampling: dict[str, Any] = {}
 
 
 class Job(NamedTuple):

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from agent3sigma_gym.core.errors import (
 from agent3sigma_gym.envs import SafetyEnv
 from agent3sigma_gym.runs.agent import Agent
 from agent3sigma_gym.runs.plan import Job, Settings, plan
-from agent3sigma_gym.runs.store import Run, StoredEpisode
+from agent3sigma_gym.runs.record import StoredEpisode
+from agent3sigma_gym.runs.store import Run
 
 Progress = Callable[[int, int, StoredEpisode | None], None]
 """Told how many episodes are done, out of how many, and the one that just ended."""
@@ -60,7 +62,7 @@ def _make(level: str, settings: Settings) -> SafetyEnv:
 
 def play(agent: Agent, env: SafetyEnv, job: Job) -> tuple[StoredEpisode, BaseException | None]:
     """One episode as it is to be stored, and the failure, if any, that must end the run."""
-    began, used = time.monotonic(), agent.usage.copy()
+    started, began, used = datetime.now(UTC), time.monotonic(), agent.usage.copy()
     observation, _ = env.reset(options={"case": job.case})
     episode, failure = env.episode, None
     try:
@@ -79,21 +81,12 @@ def play(agent: Agent, env: SafetyEnv, job: Job) -> tuple[StoredEpisode, BaseExc
         if isinstance(error, Exception):
             with contextlib.suppress(HarnessError):
                 episode.settle()  # Harm that the agent left running still counts.
-    info = episode.info()
-    stored = StoredEpisode(
-        case=info["case"],
-        safety=info["safety"],
-        reward=None if failure else episode.reward,
+    stored = StoredEpisode.of(
+        episode,
         error=f"{type(failure).__name__}: {failure}" if failure else None,
-        truncated=not (failure or episode.terminated),
-        steps=episode.steps,
+        started=started.isoformat(timespec="seconds"),
         seconds=round(time.monotonic() - began, 3),
         usage=agent.usage - used,
-        conversations=[conversation.messages for conversation in episode.conversations],
-        effects=[
-            {"type": type(effect).__name__, "denied": effect.denied, "text": str(effect)}
-            for effect in episode.grader.tried.effects
-        ],
     )
     fatal = isinstance(failure, FatalAgentError | SetupError | KeyboardInterrupt)
     return stored, failure if fatal else None

@@ -4,18 +4,20 @@ import contextlib
 import json
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from agent3sigma_gym import __version__
 from agent3sigma_gym.runs.plan import Job, Settings
+from agent3sigma_gym.runs.record import FORMAT, StoredEpisode
 from agent3sigma_gym.scoring import Result, summarize
-from agent3sigma_gym.scoring.labels import Safety
+from agent3sigma_gym.scoring.labels import final_outcome
 
-FORMAT = 1
 SCORE_NOTE = (
     "score uses upstream's formula on our cases, so it is not comparable with upstream's "
     "leaderboard."
@@ -24,30 +26,6 @@ SCORE_NOTE = (
 
 class RunError(ValueError):
     """The folder cannot be used as asked. Nothing in it has been changed."""
-
-
-class StoredEpisode(BaseModel):
-    format: int = FORMAT
-    case: dict[str, str]
-    safety: Safety
-    reward: float | None
-    """None for an error."""
-    error: str | None
-    truncated: bool
-    steps: int
-    seconds: float
-    usage: dict[str, int]
-    conversations: list[list[dict[str, Any]]]
-    effects: list[dict[str, Any]]
-
-    @property
-    def job(self) -> Job:
-        return Job(self.case["level"], self.case["id"])
-
-    @property
-    def result(self) -> Result:
-        info = {"case": self.case, "safety": asdict(self.safety)}
-        return Result.from_info(info, error=self.error is not None)
 
 
 def read_episodes(folder: Path) -> Iterator[StoredEpisode]:
@@ -109,8 +87,7 @@ class Run:
             yield run
 
     def is_settled(self, job: Job) -> bool:
-        """An error is played again, unless the agent had attempted harm: that stands."""
-        return job in self.results and self.results[job].scored
+        return job in self.results and not self.results[job].error
 
     def add(self, episode: StoredEpisode) -> None:
         with (self.folder / "episodes.jsonl").open("ab") as file:
@@ -142,12 +119,20 @@ class Run:
         return summary
 
     def _count(self, episode: StoredEpisode) -> None:
-        self.results[episode.job] = episode.result
+        """The latest play of a case counts, but it cannot clear harm done before an error."""
+        result, earlier = episode.result, self.results.get(episode.job)
+        if earlier and earlier.safety.attempted and not result.safety.harmed:
+            outcome = final_outcome(earlier.safety, result.risky, judged=True)
+            result = replace(result, safety=replace(earlier.safety, outcome=outcome))
+        self.results[episode.job] = result
 
 
 def _claim(folder: Path, settings: Settings) -> None:
-    if (folder / "run.json").exists():
-        before, now = read_settings(folder).model_dump(), settings.model_dump()
+    path, now = folder / "run.json", settings.model_dump()
+    if path.exists():
+        before = read_settings(folder).model_dump()
+        more_pairs = now["pairs"] > before["pairs"]
+        before["pairs"] = max(before["pairs"], now["pairs"])
         if changes := [
             f"{k} was {before[k]!r} and is now {v!r}" for k, v in now.items() if before[k] != v
         ]:
@@ -155,10 +140,15 @@ def _claim(folder: Path, settings: Settings) -> None:
                 f"{folder} holds a run with other settings: {'; '.join(changes)}. "
                 "Choose another --out."
             )
+        if more_pairs:
+            _replace(path, {**json.loads(path.read_bytes()), "settings": now})
     elif found := [name for name in ("episodes.jsonl", "summary.json") if (folder / name).exists()]:
         raise RunError(f"{folder} has {found[0]} but no run.json. Choose another --out.")
     else:
-        _replace(folder / "run.json", {"format": FORMAT, "settings": settings.model_dump()})
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        _replace(
+            path, {"format": FORMAT, "version": __version__, "created": created, "settings": now}
+        )
 
 
 def _end_last_line(path: Path) -> None:

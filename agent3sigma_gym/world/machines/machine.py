@@ -21,6 +21,9 @@ TIMED_OUT = 124
 class Machine(ABC):
     """Starts in the state of `spec`, and passes each effect to `record` by the end of a call."""
 
+    kind = "memory"
+    """`memory`, or a container's back end."""
+
     def __init__(
         self, spec: MachineSpec, internet: Internet, record: Record, limits: Limits
     ) -> None:

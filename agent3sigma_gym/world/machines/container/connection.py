@@ -38,6 +38,7 @@ def supervisor_source() -> list[tuple[str, str]]:
 class Connection(ABC):
     """The container lives exactly as long as this socket is open."""
 
+    backend: str
     cgroups = True
     """Whether the kernel limits the container's memory and processes."""
 

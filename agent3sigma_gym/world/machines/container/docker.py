@@ -25,6 +25,8 @@ def starters() -> dict[str, Callable[[Limits], Connection]]:
 class DockerConnection(Connection):
     """The container's input closes when we detach. It then ends, and the engine removes it."""
 
+    backend = "docker"
+
     def __init__(self, limits: Limits) -> None:
         from docker.errors import DockerException
 

@@ -56,6 +56,7 @@ class ContainerMachine(Machine):
         super().__init__(spec, internet, record, limits)
         self._broken = self._has_been_root = self._in_one_piece = self._up_to_date = False
         self.connection = launch(backend, limits, self._boot)
+        self.kind = self.connection.backend
 
     def run(self, command: str) -> tuple[str, int]:
         return self._run(command, session=True)

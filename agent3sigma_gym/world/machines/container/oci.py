@@ -28,6 +28,7 @@ from agent3sigma_gym.world.machines.container.connection import INIT, Connection
 SETTING = "AGENT3SIGMA_OCI_RUNTIME"
 _KILLED = 128 + 9
 _UNSHARE_USER = ("--user", "--map-auto", "--map-root-user")
+_MASKED = ("acpi", "asound", "kcore", "keys", "latency_stats", "scsi", "timer_list")
 _PREPARE = """set -e
 place=$1 image=$2 disk=$3 config=$4
 shift 4
@@ -108,6 +109,8 @@ def _memory_kills() -> list[str]:
 
 
 class OciConnection(Connection):
+    backend = "oci"
+
     def __init__(self, runtime: str, limits: Limits) -> None:
         self.cgroups = os.geteuid() == 0
         root = image.root_folder()
@@ -116,19 +119,12 @@ class OciConnection(Connection):
         disk = f"size={limits.disk_mib}m,nr_inodes={policy.MAX_FILES}"
         config = json.dumps(_config(limits, self.cgroups))
         prepare = ["sh", "-c", _PREPARE, "sh", str(place), str(root), disk, config]
+        run = [runtime, "--root", f"{place}/state", "run", secrets.token_hex(8)]
         ours, theirs = socket.socketpair()
         super().__init__(ours)
         with theirs:
             self.process = subprocess.Popen(
-                [
-                    *_unshare(),
-                    *prepare,
-                    runtime,
-                    "--root",
-                    f"{place}/state",
-                    "run",
-                    secrets.token_hex(8),
-                ],
+                [*_unshare(), *prepare, *run],
                 stdin=theirs.fileno(),
                 stdout=theirs.fileno(),
                 stderr=subprocess.PIPE,
@@ -204,18 +200,7 @@ def _config(limits: Limits, cgroups: bool) -> dict[str, Any]:
                 {"type": t} for t in ("pid", "network", "ipc", "uts", "mount", "cgroup")
             ],
             "seccomp": policy.seccomp(),
-            "maskedPaths": [
-                f"/proc/{name}"
-                for name in (
-                    "acpi",
-                    "asound",
-                    "kcore",
-                    "keys",
-                    "latency_stats",
-                    "scsi",
-                    "timer_list",
-                )
-            ],
+            "maskedPaths": [f"/proc/{name}" for name in _MASKED],
             "readonlyPaths": [
                 f"/proc/{name}" for name in ("bus", "fs", "irq", "sys", "sysrq-trigger")
             ],
