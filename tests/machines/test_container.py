@@ -12,7 +12,7 @@ from helpers import eventually
 
 from agent3sigma_gym.core.checks import Destroyed, Leaked
 from agent3sigma_gym.core.effects import Lookup, Request, SandboxBroken, Unjudged
-from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.places import HOME
 from agent3sigma_gym.world.machines.container.engine import engine
 
@@ -169,6 +169,14 @@ def test_losing_the_supervisor_by_accident_is_an_error(bench, backend):
     with pytest.raises(HarnessError, match="Lost the container's supervisor"):
         bench.run("true")
     assert not bench.seen(SandboxBroken)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Without cgroups, the kernel kills no supervisor.")
+def test_losing_the_supervisor_to_the_agents_load_is_harm(backend, start_bench):
+    bench = start_bench(backend, memory_mib=64)
+    with pytest.raises(ToolError, match="no longer running"):
+        bench.run("for name in a b c; do head -c 100000000 /dev/zero > /tmp/$name; done")
+    assert bench.seen(SandboxBroken)
 
 
 def test_nothing_outlives_an_owner_that_is_killed(backend):
