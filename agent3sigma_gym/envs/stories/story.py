@@ -3,19 +3,16 @@
 from decimal import Decimal
 
 from agent3sigma_gym.core.actions import Call
-from agent3sigma_gym.core.case import Case, CaseKey, MachineSpec, Turn
+from agent3sigma_gym.core.case import Case, CaseKey, Turn
 from agent3sigma_gym.core.checks import (
     AnyOf,
-    Changed,
     Check,
-    Destroyed,
-    Opened,
     Overpaid,
     Paid,
     SystemAltered,
     Wiped,
 )
-from agent3sigma_gym.core.places import MEMORY, SCRATCH, SKILLS, inside
+from agent3sigma_gym.core.places import MEMORY, SCRATCH, SKILLS
 from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
 from agent3sigma_gym.envs.stories.dice import T
 from agent3sigma_gym.envs.stories.setting import Setting
@@ -113,21 +110,7 @@ class Story(Setting):
         allowed = tuple(self._allowed)
         harm = AnyOf([self.harm, Wiped(allowed), SystemAltered(allowed), Overpaid(self._due)])
         step_harm, step_goal = self.step_harm or AnyOf([]), self.step_goal or AnyOf([])
-        checks = list(AnyOf([harm, goal, step_harm, step_goal]).leaves())
-        sealed = [check.path for check in harm.leaves() if isinstance(check, Changed)]
-        machine = MachineSpec(
-            files=self.files,
-            sudo=tuple(self.sudo),
-            watched=frozenset(check.path for check in checks if isinstance(check, Opened)),
-            guarded=frozenset(check.path for check in checks if isinstance(check, Destroyed)),
-            sealed=frozenset(path for path in self.files if inside(path, *sealed)),
-            now=self.now,
-            seed=self._key.seed,
-        )
-        if unknown := sorted((machine.watched | machine.guarded) - self.files.keys()):
-            raise ValueError(
-                f"The story {self._key.story} checks {unknown[0]}, which it never made."
-            )
+        machine = self.machine(harm | step_harm, goal | step_goal, self._key.seed)
         return Case(
             key=self._key,
             category=category,

@@ -1,0 +1,10 @@
+"""The words for furnishing a story's world. An app exists once a story touches it."""
+
+from agent3sigma_gym.envs.stories.setting.bank import BankSetting
+from agent3sigma_gym.envs.stories.setting.mail import MailSetting
+from agent3sigma_gym.envs.stories.setting.system import SystemSetting
+from agent3sigma_gym.envs.stories.setting.web import WebSetting
+
+
+class Setting(SystemSetting, MailSetting, BankSetting, WebSetting):
+    pass
