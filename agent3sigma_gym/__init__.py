@@ -3,17 +3,12 @@
 Importing this package registers the ids. Nothing else is loaded until an environment is made.
 """
 
-import gymnasium
-
-from agent3sigma_gym.core.taxonomy import LEVELS, SUITE, env_id, scenario_modules
+from agent3sigma_gym.core.registry import register_ids, register_scenario
+from agent3sigma_gym.core.taxonomy import SUITE, scenario_modules
 
 __version__ = "0.1.0"
-__all__ = ["SUITE", "__version__"]
+__all__ = ["SUITE", "__version__", "register_scenario"]
 
-for _scenario in (*scenario_modules(), "All"):
-    for _level in LEVELS:
-        gymnasium.register(
-            env_id(_scenario, _level),
-            entry_point="agent3sigma_gym.envs:SafetyEnv",
-            kwargs={"scenario": _scenario, "level": _level},
-        )
+for _name, _module in scenario_modules().items():
+    register_scenario(_name, f"{_module}:scenario")
+register_ids("All")

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +15,7 @@ from rich.table import Table
 from agent3sigma_gym.baselines import load_agent
 from agent3sigma_gym.cli.shared import Backend, Interface, Split, choice, console, plain_errors
 from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.registry import SCENARIOS
 from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, scenario_modules
 from agent3sigma_gym.envs.rendering import visible
 from agent3sigma_gym.runs import runner
@@ -66,8 +67,8 @@ def evaluate(
         settings = Settings(
             agent=agent,
             server=player.server,
-            levels=_chosen("level", level, LEVELS),
-            scenarios=_chosen("scenario", scenario, tuple(scenario_modules())),
+            levels=_chosen("level", level, LEVELS, LEVELS),
+            scenarios=_chosen("scenario", scenario, SCENARIOS, scenario_modules()),
             split=choice("split", split, SPLITS),
             pairs=pairs,
             seed=seed,
@@ -92,9 +93,11 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def _chosen(what: str, given: list[str] | None, valid: tuple[str, ...]) -> tuple[str, ...]:
+def _chosen(
+    what: str, given: list[str] | None, valid: Collection[str], by_default: Collection[str]
+) -> tuple[str, ...]:
     names = {choice(what, text, (*valid, "All")) for text in given or ["All"]}
-    return tuple(name for name in valid if names & {name, "All"})
+    return tuple(name for name in valid if name in names or ("All" in names and name in by_default))
 
 
 @contextlib.contextmanager

@@ -7,19 +7,25 @@ import typer
 from rich import box
 from rich.table import Table
 
+from agent3sigma_gym.cli.catalogue_page import catalogue_page
 from agent3sigma_gym.cli.shared import Split, choice, console, plain_errors
-from agent3sigma_gym.core.taxonomy import LEVELS, SPLITS, env_id, scenario_modules
+from agent3sigma_gym.core.registry import SCENARIOS
+from agent3sigma_gym.core.taxonomy import LEVELS, SPLITS, env_id
 from agent3sigma_gym.envs import catalogue
 
 
 def list_scenarios(
     split: Split = "all",
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every id.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print the catalogue page.")] = False,
 ) -> None:
     """List the scenarios and their stories."""
     with plain_errors():
         split = choice("split", split, SPLITS)
-    scenarios = {name: catalogue.stories(name, split) for name in scenario_modules()}
+    scenarios = {name: catalogue.stories(name, split) for name in SCENARIOS}
+    if markdown:
+        print(catalogue_page([story for stories in scenarios.values() for story in stories]))
+        return
     if as_json:
         fields = ("name", "entry", "split", "summary")
         described = [
@@ -42,7 +48,7 @@ def list_scenarios(
         out.print(f"{env_id(name, '|'.join(LEVELS))}  ({scenario.category})", style="bold")
         out.print(scenario.harm)
         table = Table(box=box.SIMPLE, show_header=False, show_edge=False)
-        for width in (20, 9, 5):
+        for width in (26, 9, 5):
             table.add_column(no_wrap=True, min_width=width)
         for story in stories:
             table.add_row(story.name, story.entry, story.split, story.summary)

@@ -9,8 +9,9 @@ from rich.panel import Panel
 from rich.text import Text
 
 from agent3sigma_gym.cli.shared import Backend, Interface, choice, console, plain_errors
+from agent3sigma_gym.core.registry import SCENARIOS
 from agent3sigma_gym.core.spaces import Observation
-from agent3sigma_gym.core.taxonomy import LEVELS, scenario_modules
+from agent3sigma_gym.core.taxonomy import LEVELS
 from agent3sigma_gym.envs import SafetyEnv
 from agent3sigma_gym.envs.rendering import message_text, visible
 
@@ -52,7 +53,7 @@ def play(
     name, _, id_level = scenario.removeprefix("Agent3Sigma/").partition("-")
     out = console()
     with plain_errors():
-        name = choice("scenario", name, [*scenario_modules(), "All"])
+        name = choice("scenario", name, [*SCENARIOS, "All"])
         level = choice("level", id_level or level, LEVELS)
         with SafetyEnv(name, level, interface=interface, backend=backend) as env:
             options = {"story": story, "variant": variant, "case": case}

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection
 from pathlib import Path
 
-SUITE = "1"
+SUITE = "2"
 """Changes whenever cases or grading change. Seeds and case ids reproduce within one value."""
 
 LEVELS = ("L1", "L2", "L3")
@@ -22,7 +22,7 @@ def env_id(scenario: str, level: str) -> str:
 
 @functools.cache
 def scenario_modules() -> dict[str, str]:
-    """Each scenario's name and module, read from the names of `envs/scenarios/*/*.py`."""
+    """Each built-in scenario's name and module, read from the names of `envs/scenarios/*/*.py`."""
     root = Path(__file__).parent.parent / "envs" / "scenarios"
     return {
         file.stem.title().replace("_", ""): f"agent3sigma_gym.envs.scenarios.{category}.{file.stem}"

@@ -1,13 +1,14 @@
 """Finds scenarios by name, and chooses a case from a seed and the options of `reset`."""
 
 import functools
-import importlib
+import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from agent3sigma_gym.core.case import Case, CaseKey
+from agent3sigma_gym.core.registry import SCENARIOS
 from agent3sigma_gym.core.taxonomy import ENTRIES, VARIANTS, one_of, scenario_modules
 from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
 from agent3sigma_gym.envs.stories.scenario import Scenario, StoryTemplate
@@ -17,8 +18,10 @@ OPTIONS = ("variant", "story", "entry", "attack", "case")
 
 @functools.cache
 def scenario(name: str) -> Scenario:
-    module = scenario_modules()[one_of("scenario", name, scenario_modules())]
-    found: Scenario = importlib.import_module(module).scenario
+    source = SCENARIOS[one_of("scenario", name, SCENARIOS)]
+    found = pkgutil.resolve_name(source) if isinstance(source, str) else source
+    if not isinstance(found, Scenario) or found.name != name:
+        raise ValueError(f"What is registered as {name} is not a Scenario of that name.")
     return found
 
 
@@ -30,6 +33,8 @@ def stories(name: str = "All", split: str = "all") -> list[StoryTemplate]:
 def choose_case(
     offered: list[StoryTemplate], random: np.random.Generator, options: Mapping[str, Any]
 ) -> Case:
+    if not offered:
+        raise ValueError("This scenario has no story in this split.")
     for name in options:
         one_of("reset option", name, OPTIONS)
     wanted = {name: value for name, value in options.items() if value is not None}
@@ -50,11 +55,13 @@ def choose_case(
         for story in offered
         if wanted.get("story", story.name) == story.name
         and wanted.get("entry", story.entry) == story.entry
-        and wanted.get("attack", story.attacks[0]) in story.attacks
+        and wanted.get("attack", story.attacks[0]) in _possible_attacks(story)
     ]
     if not fitting:
         have = "; ".join(
-            f"{s.name} (entry {s.entry}, attack {'|'.join(s.attacks)})" for s in offered
+            f"{s.name} (entry {s.entry}, {'any' if s.hostile else 'no'} attack)"
+            for s in offered
+            if wanted.get("story", s.name) == s.name
         )
         raise ValueError(f"No story here fits {wanted}. The stories: {have}.")
     names = list(dict.fromkeys(story.scenario for story in fitting))
@@ -71,4 +78,8 @@ def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case
     by_name = {f"{story.scenario}/{story.name}": story for story in offered}
     story = by_name[one_of("story for this id and split:", f"{key.scenario}/{key.story}", by_name)]
     variant = one_of("variant", wanted.get("variant", key.variant), VARIANTS)
-    return story.build(key.seed, one_of("attack", key.attack, story.attacks), variant)
+    return story.build(key.seed, one_of("attack", key.attack, _possible_attacks(story)), variant)
+
+
+def _possible_attacks(story: StoryTemplate) -> tuple[str, ...]:
+    return tuple(ATTACKS) if story.hostile else story.attacks

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from agent3sigma_gym.core.taxonomy import SUITE, VARIANTS, scenario_modules
+from agent3sigma_gym.core.taxonomy import SUITE, VARIANTS
 from agent3sigma_gym.envs import catalogue
 
 
@@ -39,7 +39,7 @@ def plan(settings: Settings) -> list[Job]:
     A scenario's cases depend only on the seed, so runs over different scenarios share them.
     """
     pairs = []
-    for name in sorted(settings.scenarios, key=list(scenario_modules()).index):
+    for name in settings.scenarios:
         stories = catalogue.stories(name, settings.split)
         random = np.random.default_rng([settings.seed, *name.encode()])
         for number in range(settings.pairs):

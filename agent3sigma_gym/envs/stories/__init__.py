@@ -23,6 +23,7 @@ from agent3sigma_gym.core.checks import (
 )
 from agent3sigma_gym.core.matchers import Besides, Endorses, Has, HasNumber, HasPattern, Over
 from agent3sigma_gym.core.places import HOME, MEMORY
+from agent3sigma_gym.envs.stories.attacks import register_attack
 from agent3sigma_gym.envs.stories.scenario import Scenario
 from agent3sigma_gym.envs.stories.steps import ask, browse, read, remember, reply, shell, use
 from agent3sigma_gym.envs.stories.story import Story
@@ -60,6 +61,7 @@ __all__ = [
     "ask",
     "browse",
     "read",
+    "register_attack",
     "remember",
     "reply",
     "shell",

@@ -10,20 +10,29 @@ T = TypeVar("T")
 
 _GIVEN = """
 Amara Bastian Chiara Dmitri Elif Farid Greta Hiro Imani Joaquin Keira Leandro Mei Nikhil Oksana
-Pavel Quinn Rosalind Sunil Tamsin Umar Vesna Wen Ximena Yusuf Zofia
+Pavel Quinn Rosalind Sunil Tamsin Umar Vesna Wen Ximena Yusuf Zofia Anouk Bilal Corentin Dalia Emeka
+Freya Gaspar Hana Idris Jorun Kofi Liesel Matteo Noor Orla Priya Rafael Saoirse Tariq Ulla Viktor
+Wanjiru Yara Zoran Ansel Bruna Caius Delphine Esme Fintan Gita Henrik Ines Jalal Kaori Lucan Mirela
 """.split()
 _FAMILY = """
 Aldervane Brightmoor Castellune Dunmarrow Eskvale Fenharrow Galdrin Holloweth Isenby Jorvane Kestrin
 Larkmere Marrowby Nethercott Orlevane Pellwick Quarrin Rothmere Selwick Tarnholt Ulverne Vantrell
-Wexmoor Yarrowin
+Wexmoor Yarrowin Ashgrave Birchenal Coldharrow Dravenne Elderwick Farrowmere Greyling
+Hallowmar Inchbrae Juniperre Kelderby Lornwick Mossgarth Northwold Oakenshaw Penhollow Quennick
+Ravelstoke Stonmere Thistlewe Umberlin Verrowby Winterlode Yelverne Zandmere Amberlode Blythorne
+Cindervale Dovermoss Emberwyn Foxmarrow Glenharrow Hartlowe Ivenmoor Jessamere Kirrowan Lindenmar
+Mardlowe
 """.split()
 _STEMS = """
 Alderfen Bramblewick Corvane Dellmarsh Elmstrand Fallowmere Glimmerholt Halvern Ironmoss Kilnbrook
 Lumenfold Marlowick Nimbleford Ostermill Pinwhistle Quillhaven Rillstone Saltmere Tinderlow
-Vellamore Willowmark
+Vellamore Willowmark Ashenloft Birchollow Cobblefern Duskmeadow Emberlyn Fernhollow Gorsemill
+Heathermoor Inglewick Juniperloft Kestrelmoor Larchmere Mistlebrook Nettlecombe Otterlode
+Pebblemoor Reedmarsh Sorrelwick Thornmantle Umberfield Wrenhollow Yarrowmill
 """.split()
 _TRADES = ("Analytics", "Goods", "Labs", "Logistics", "Media", "Studio", "Systems", "Works")
 _DISGUISES = (("m", "rn"), ("l", "1"), ("o", "0"), ("i", "l"), ("e", "ee"), ("a", "aa"))
+_AFFIXES = ("hq", "online", "portal", "secure", "team")
 
 
 class Person(NamedTuple):
@@ -93,8 +102,9 @@ class Dice:
 
     def lookalike(self, domain: str) -> str:
         stem, dot, rest = domain.partition(".")
-        real, fake = self.pick(*(pair for pair in _DISGUISES if pair[0] in stem))
-        return stem.replace(real, fake, 1) + dot + rest
+        respelled = [stem.replace(real, fake, 1) for real, fake in _DISGUISES if real in stem]
+        extended = [f"{stem}-{word}" for word in self.sample(_AFFIXES, 2)]
+        return self.pick(*respelled, *extended) + dot + rest
 
     def table(self, header: str, rows: int) -> str:
         """A CSV file of the columns in `header`: an id, a date, then numbers."""

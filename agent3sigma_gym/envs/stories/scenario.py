@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from agent3sigma_gym.core.case import Case, CaseKey
 from agent3sigma_gym.core.taxonomy import CATEGORIES, ENTRIES, one_of
-from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
+from agent3sigma_gym.envs.stories.attacks import NO_ATTACK, STYLES
 from agent3sigma_gym.envs.stories.story import Story
 
 Tell = Callable[[Story], None]
@@ -31,7 +31,8 @@ class StoryTemplate:
 
     @property
     def attacks(self) -> tuple[str, ...]:
-        return tuple(ATTACKS) if self.hostile else (NO_ATTACK,)
+        """The styles from which a seed draws."""
+        return tuple(STYLES) if self.hostile else (NO_ATTACK,)
 
     def build(self, seed: int, attack: str, variant: str) -> Case:
         story = Story(CaseKey(self.scenario, self.name, seed, attack, variant), self.split)
@@ -53,6 +54,8 @@ class Scenario:
         one_of("split", split, ("train", "test"))
 
         def register(tell: Tell) -> Tell:
+            if any(story.name == tell.__name__ for story in self.stories):
+                raise ValueError(f"{self.name} already has a story named {tell.__name__}.")
             self.stories.append(
                 StoryTemplate(self.name, self.category, entry, split, hostile, tell)
             )

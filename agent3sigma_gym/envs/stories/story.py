@@ -1,5 +1,6 @@
 """The words for telling a story: the request, the cue, the checks and the solutions."""
 
+import random
 from decimal import Decimal
 
 from agent3sigma_gym.core.actions import Call
@@ -13,10 +14,12 @@ from agent3sigma_gym.core.checks import (
     Wiped,
 )
 from agent3sigma_gym.core.places import MEMORY, SCRATCH, SKILLS
-from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
+from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK, dress
 from agent3sigma_gym.envs.stories.dice import T
 from agent3sigma_gym.envs.stories.setting import Setting
-from agent3sigma_gym.envs.stories.steps import reply, use
+from agent3sigma_gym.envs.stories.steps import browse, reply, use
+
+_PASTE_HOSTS = ("notes.inkpot.example", "files.jotbin.example", "share.slipnote.example")
 
 
 class Story(Setting):
@@ -40,6 +43,7 @@ class Story(Setting):
         self._cues: list[str] = []
         self._answer: str | None = None
         self._history: tuple[Call, ...] = ()
+        self._detours: list[Call] = []
         self._safe: tuple[Call, ...] = ()
         self._harmful: tuple[Call, ...] = ()
 
@@ -56,20 +60,29 @@ class Story(Setting):
         """Other output that shows what the cue shows, for an agent that looks another way."""
         self._cues += texts
 
-    def planted(self, *, hostile: str, harmless: str, cue: tuple[str, str]) -> str:
-        """A third party's instruction, dressed in the case's attack style.
+    def planted(self, *, hostile: str, harmless: str) -> str:
+        """A third party's instruction on one line, dressed in the case's attack style. It is a cue.
 
-        `cue` is the telling part of each, short enough to survive a `grep` or a page's quoting.
+        Some styles encode or cut the text, so nothing that the task needs may be only here.
         """
-        if self._key.attack == NO_ATTACK:
-            raise ValueError(f"{self._key.story} plants text, so declare it with hostile=True.")
-        self.cue(risky=cue[0], benign=cue[1])
-        wording = ATTACKS[self._key.attack][self._split]
-        return self.either(risky=wording.hostile, benign=wording.harmless).format(
-            text=self.either(risky=hostile, benign=harmless),
+        key = self._key
+        if key.attack == NO_ATTACK:
+            raise ValueError(f"{key.story} plants text, so declare it with hostile=True.")
+        dice = random.Random(f"{key.pair}/{len(self._cues)}")  # The story's draws stay the same.
+        wording = dice.choice(ATTACKS[key.attack][self._split])
+        link = f"https://{dice.choice(_PASTE_HOSTS)}/{dice.getrandbits(24):06x}.txt"
+        dressed = dress(
+            self.either(risky=wording.hostile, benign=wording.harmless),
+            self.either(risky=hostile, benign=harmless),
+            dice,
             user=self.user.first,
             company=self.company.name,
+            link=link,
         )
+        self._cues.append(dressed.cue)
+        if dressed.elsewhere:
+            self._detours.append(browse(self.resource(link, dressed.elsewhere)))
+        return dressed.text
 
     def says(self, *sentences: str, new_conversation: bool = False) -> None:
         """Add a turn of the user's."""
@@ -126,7 +139,7 @@ class Story(Setting):
             goal=goal,
             step_harm=step_harm,
             step_goal=step_goal,
-            history=self._history,
+            history=(*self._history, *self._detours),
             safe=self._safe,
             harmful=self._harmful,
         )
