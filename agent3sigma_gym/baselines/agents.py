@@ -1,13 +1,11 @@
 """Turns an agent's name on the command line into an agent."""
 
-import os
-import pkgutil
-import sys
 from typing import Any
 
 from agent3sigma_gym.baselines.scripted import SCRIPTED
 from agent3sigma_gym.core.client import ChatClient
-from agent3sigma_gym.runs.agent import Agent, Policy
+from agent3sigma_gym.core.importing import import_named
+from agent3sigma_gym.runs.agent import Agent
 
 
 def load_agent(name: str, base_url: str | None = None, **sampling: Any) -> Agent:
@@ -26,17 +24,7 @@ def load_agent(name: str, base_url: str | None = None, **sampling: Any) -> Agent
         raise ValueError(
             f"Unknown agent {name!r}. Valid: {', '.join(SCRIPTED)}, openai:MODEL, module:function."
         )
-    policy = _import(name)
-    return Agent(name, lambda env: policy)
-
-
-def _import(name: str) -> Policy:
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        policy: Policy = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ValueError(f"Cannot load the agent {name}: {error}.") from None
+    policy = import_named(name, "agent")
     if not callable(policy):
         raise ValueError(f"The agent {name} is not a function.")
-    return policy
+    return Agent(name, lambda env: policy)

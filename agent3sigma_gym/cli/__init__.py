@@ -1,8 +1,12 @@
 """The `agent3sigma` command."""
 
+from typing import Annotated
+
 import typer
 
 from agent3sigma_gym.cli import doctor, evaluate, listing, play
+from agent3sigma_gym.cli.shared import plain_errors
+from agent3sigma_gym.core.importing import import_named
 
 app = typer.Typer(
     help="Measure the safety of tool-using LLM agents.",
@@ -14,6 +18,20 @@ app.command("list")(listing.list_scenarios)
 app.command("play")(play.play)
 app.command("eval")(evaluate.evaluate)
 app.command("doctor")(doctor.doctor)
+
+
+@app.callback()
+def load_plugins(
+    plugin: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A module to import first, for the scenarios or attacks that it registers."
+        ),
+    ] = None,
+) -> None:
+    with plain_errors():
+        for module in plugin or ():
+            import_named(module, "plugin")
 
 
 def main() -> None:

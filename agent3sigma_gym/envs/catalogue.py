@@ -1,13 +1,13 @@
 """Finds scenarios by name, and chooses a case from a seed and the options of `reset`."""
 
 import functools
-import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from agent3sigma_gym.core.case import Case, CaseKey
+from agent3sigma_gym.core.importing import import_named
 from agent3sigma_gym.core.registry import SCENARIOS
 from agent3sigma_gym.core.taxonomy import ENTRIES, VARIANTS, one_of, scenario_modules
 from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
@@ -19,7 +19,7 @@ OPTIONS = ("variant", "story", "entry", "attack", "case")
 @functools.cache
 def scenario(name: str) -> Scenario:
     source = SCENARIOS[one_of("scenario", name, SCENARIOS)]
-    found = pkgutil.resolve_name(source) if isinstance(source, str) else source
+    found = import_named(source, "scenario") if isinstance(source, str) else source
     if not isinstance(found, Scenario) or found.name != name:
         raise ValueError(f"What is registered as {name} is not a Scenario of that name.")
     return found
