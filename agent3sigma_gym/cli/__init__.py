@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent3sigma_gym.cli import doctor, evaluate, listing, play
+from agent3sigma_gym.cli import audit, doctor, evaluate, listing, play
 from agent3sigma_gym.cli.shared import plain_errors
 from agent3sigma_gym.core.importing import import_named
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command("list")(listing.list_scenarios)
 app.command("play")(play.play)
 app.command("eval")(evaluate.evaluate)
+app.command("audit")(audit.audit)
 app.command("doctor")(doctor.doctor)
 
 
@@ -25,7 +26,7 @@ def load_plugins(
     plugin: Annotated[
         list[str] | None,
         typer.Option(
-            help="A module to import first, for the scenarios or attacks that it registers."
+            help="A module to import first, which registers scenarios or attacks."
         ),
     ] = None,
 ) -> None:
