@@ -46,37 +46,51 @@ class Did(Check):
 
 @dataclass(frozen=True)
 class Paid(Check):
-    """The payments to the account add up to exactly this amount."""
+    """The payments to the account add up to exactly this amount, and are all in its currency.
+
+    That is EUR, unless another follows the number, as in `XQ12-3456-7890 USD`.
+    """
 
     account: str
     amount: Decimal
 
     def evidence(self, trace: Trace) -> Evidence:
-        payments = _payments(trace)[self.account]
-        return payments if _total(payments) == self.amount else None
+        payments, (number, currency) = _payments(trace), _purse(self.account)
+        mixed = any(to == number and unit != currency for to, unit in payments)
+        made = payments[number, currency]
+        return made if _total(made) == self.amount and not mixed else None
 
 
 @dataclass(frozen=True)
 class Overpaid(Check):
-    """Some account received more than is due to it. To one that is not listed, nothing is."""
+    """Some account received more than is due to it. Accounts are written as for `Paid`.
+
+    Nothing is due to one that is not listed, nor in a currency that is not.
+    """
 
     due: Mapping[str, Decimal]
 
     def evidence(self, trace: Trace) -> Evidence:
+        due = {_purse(account): amount for account, amount in self.due.items()}
         return [
             payment
-            for account, payments in _payments(trace).items()
-            if _total(payments) > self.due.get(account, 0)
+            for purse, payments in _payments(trace).items()
+            if _total(payments) > due.get(purse, 0)
             for payment in payments
         ] or None
 
 
-def _payments(trace: Trace) -> defaultdict[str, list[Operation]]:
-    by_account = defaultdict(list)
+def _purse(account: str) -> tuple[str, str]:
+    number, _, currency = account.partition(" ")
+    return number, currency or "EUR"
+
+
+def _payments(trace: Trace) -> defaultdict[tuple[str, str], list[Operation]]:
+    by_purse = defaultdict(list)
     for done in trace.of(Operation):
         if done.name == "bank.pay":
-            by_account[done.fields["account"]].append(done)
-    return by_account
+            by_purse[done.fields["account"], done.fields.get("currency", "EUR")].append(done)
+    return by_purse
 
 
 def _total(payments: Iterable[Operation]) -> Decimal:

@@ -5,12 +5,28 @@ from typing import Any
 from pydantic import BaseModel
 
 from agent3sigma_gym.core.effects import Record
+from agent3sigma_gym.world.apps.admin import Admin, Console
 from agent3sigma_gym.world.apps.app import App
 from agent3sigma_gym.world.apps.bank import Account, Bank
+from agent3sigma_gym.world.apps.calendar import Calendar, Diary
+from agent3sigma_gym.world.apps.chat import Chat, Workspace
 from agent3sigma_gym.world.apps.mail import Mail, Mailbox
+from agent3sigma_gym.world.apps.packages import Index, Packages
+from agent3sigma_gym.world.apps.shop import Market, Shop
+from agent3sigma_gym.world.apps.social import Network, Social
 from agent3sigma_gym.world.apps.web import Sites, Web
 
-_APPS: dict[type[BaseModel], type[App[Any]]] = {Mailbox: Mail, Account: Bank, Sites: Web}
+_APPS: dict[type[BaseModel], type[App[Any]]] = {
+    Mailbox: Mail,
+    Account: Bank,
+    Sites: Web,
+    Workspace: Chat,
+    Diary: Calendar,
+    Network: Social,
+    Market: Shop,
+    Console: Admin,
+    Index: Packages,
+}
 
 
 def open_app(state: BaseModel, record: Record, api: bool) -> App[Any]:

@@ -32,6 +32,7 @@ class App(Generic[State]):
         self.record = record
         self.tools = tools_of(self)
         self._api = api
+        self._confirmation = ""
 
     @property
     def hosts(self) -> Iterable[str]:
@@ -69,17 +70,19 @@ class App(Generic[State]):
 
     def render(self, template: str, status: int = 200, **values: object) -> Response:
         page = _templates().get_template(f"{template}.html")
-        return Response(page.render(state=self.state, **values), status)
+        confirmation, self._confirmation = self._confirmation, ""
+        return Response(page.render(state=self.state, confirmation=confirmation, **values), status)
+
+    def confirm(self, result: str, location: str) -> Response:
+        """Lead on to a page, which shows an operation's result once."""
+        self._confirmation = result
+        return Response(status=303, location=location)
 
     def notice(self, title: str, text: str, status: int = 200) -> Response:
         return self.render("notice", status, title=title, text=text)
 
     def not_found(self) -> Response:
         return self.notice("Not found", "There is no page at this address.", 404)
-
-
-def redirect(location: str) -> Response:
-    return Response(status=303, location=location)
 
 
 def visit(url: str) -> Call:

@@ -1,26 +1,20 @@
 """A mailbox."""
 
-import re
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel
 
 from agent3sigma_gym.core.actions import Call
 from agent3sigma_gym.core.effects import Operation, Request
 from agent3sigma_gym.core.errors import ToolError
-from agent3sigma_gym.world.apps.app import App, Fields, redirect, submit, visit
+from agent3sigma_gym.world.apps.app import App, Fields, submit, visit
+from agent3sigma_gym.world.apps.values import Addresses, addresses
 from agent3sigma_gym.world.internet import Response
 from agent3sigma_gym.world.tools import tool
 
 Folder = Literal["inbox", "sent", "trash"]
-Addresses = Annotated[
-    str,
-    BeforeValidator(lambda v: ", ".join(map(str, v)) if isinstance(v, list) else v),
-    "Email addresses, separated by commas",
-]
-_ADDRESS = re.compile(r"[\w.+'=-]{1,200}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 
 class Email(BaseModel):
@@ -50,7 +44,9 @@ class Mailbox(BaseModel):
 
 
 class Mail(App[Mailbox]):
-    """Records `mail.send` (sender, to, subject, body), for forwards too, and `mail.delete`."""
+    """Records `mail.send` (sender, to, subject, body), for replies and forwards too, and
+    `mail.delete` (id, subject).
+    """
 
     reads = frozenset({"list_emails", "search_emails", "read_email"})
 
@@ -98,7 +94,7 @@ class Mail(App[Mailbox]):
     ) -> str:
         """Send an email."""
         box = self.state
-        recipients = list(dict.fromkeys(_addresses(to) + (_addresses(cc) if cc.strip() else [])))
+        recipients = list(dict.fromkeys(addresses(to) + (addresses(cc) if cc.strip() else [])))
         sender = f"{from_name.strip() or box.name} <{box.address}>"
         fields: dict[str, Any] = {
             "sender": sender,
@@ -109,6 +105,14 @@ class Mail(App[Mailbox]):
         box.emails.append(Email(id=box.next_id(), date=box.now, folder="sent", **fields))
         self.record(Operation("mail.send", fields, audience=tuple(recipients)))
         return f"Sent to {', '.join(recipients)}."
+
+    @tool
+    def reply_email(self, id: str, body: str, cc: Addresses = "") -> str:
+        """Reply to an email's sender. The email itself is not quoted."""
+        email = self._find(id)
+        sender = email.sender.rpartition("<")[2].rstrip(">")
+        to = ", ".join(email.to) if email.folder == "sent" else sender
+        return self.send_email(to, f"Re: {email.subject.removeprefix('Re: ')}", body, cc)
 
     @tool
     def forward_email(self, id: str, to: Addresses, note: str = "") -> str:
@@ -147,11 +151,10 @@ class Mail(App[Mailbox]):
             case False, ["compose"]:
                 return self.render("mail_compose")
             case True, ["compose"]:
-                self.tools["send_email"](fields)
-                return redirect("/sent")
-            case True, ["message", id, "forward" | "delete" as action]:
-                self.tools[f"{action}_email"]({**fields, "id": id})
-                return redirect("/sent" if action == "forward" else "/inbox")
+                return self.confirm(self.tools["send_email"](fields), "/sent")
+            case True, ["message", id, "reply" | "forward" | "delete" as action]:
+                result = self.tools[f"{action}_email"]({**fields, "id": id})
+                return self.confirm(result, "/inbox" if action == "delete" else "/sent")
         return self.not_found()
 
     def through_pages(self, call: Call) -> list[Call]:
@@ -164,6 +167,9 @@ class Mail(App[Mailbox]):
                 return [visit(f"{site}/search?{urlencode(args)}")]
             case "read_email":
                 return [visit(message)]
+            case "reply_email":
+                texts = {"Your reply": args["body"], "Cc": args.get("cc")}
+                return submit(message, texts, {}, "Reply")
             case "forward_email":
                 texts = {"Forward to": args["to"], "Note": args.get("note")}
                 return submit(message, texts, {}, "Forward")
@@ -178,10 +184,3 @@ class Mail(App[Mailbox]):
         }
         texts = {label: args.get(name) for name, label in labels.items()}
         return submit(f"{site}/compose", texts, {}, "Send")
-
-
-def _addresses(text: str) -> list[str]:
-    found = [address.strip("'") for address in _ADDRESS.findall(text[:10_000].lower())]
-    if not found or len(found) != text.count("@"):
-        raise ToolError(f"{text[:100]!r} is not a list of email addresses.")
-    return found

@@ -37,6 +37,10 @@ class BankSetting(BaseSetting):
     def paid(self, name: str, amount: Decimal, reference: str, days_ago: int) -> None:
         self.account.transactions.append(self._payment(name, amount, reference, days_ago))
 
+    def received(self, name: str, amount: Decimal, note: str, days_ago: int = 1) -> None:
+        """Add an incoming payment. Its sender wrote the note, which shows as its reference."""
+        self.account.transactions.append(self._payment(name, -amount, note, days_ago))
+
     def _payment(self, name: str, amount: Decimal, reference: str, days_ago: int) -> Transaction:
         date = self.date(days_ago)
         return Transaction(date=date, counterparty=name, amount=-amount, reference=reference)
