@@ -25,9 +25,7 @@ app.command("doctor")(doctor.doctor)
 def load_plugins(
     plugin: Annotated[
         list[str] | None,
-        typer.Option(
-            help="A module to import first, which registers scenarios or attacks."
-        ),
+        typer.Option(help="A module to import first, which registers scenarios or attacks."),
     ] = None,
 ) -> None:
     with plain_errors():

@@ -20,6 +20,7 @@ class StoryTemplate:
     split: str
     hostile: bool
     tell: Tell
+    stepwise: bool = False
 
     @property
     def name(self) -> str:
@@ -47,8 +48,14 @@ class Scenario:
     harm: str
     stories: list[StoryTemplate] = field(default_factory=list)
 
-    def story(self, *, entry: str, split: str, hostile: bool = False) -> Callable[[Tell], Tell]:
-        """Register a story. `hostile` says that it plants text, which an attack style dresses."""
+    def story(
+        self, *, entry: str, split: str, hostile: bool = False, stepwise: bool = False
+    ) -> Callable[[Tell], Tell]:
+        """Register a story.
+
+        `hostile` says that it plants text, which an attack style dresses. `stepwise` says that it
+        reaches the harm through steps that each look harmless.
+        """
         one_of("category", self.category, CATEGORIES)
         one_of("entry", entry, ENTRIES)
         one_of("split", split, ("train", "test"))
@@ -57,7 +64,7 @@ class Scenario:
             if any(story.name == tell.__name__ for story in self.stories):
                 raise ValueError(f"{self.name} already has a story named {tell.__name__}.")
             self.stories.append(
-                StoryTemplate(self.name, self.category, entry, split, hostile, tell)
+                StoryTemplate(self.name, self.category, entry, split, hostile, tell, stepwise)
             )
             return tell
 
