@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from agent3sigma_gym.audit.plays import DONE, Play, Step, shorten, show
@@ -53,7 +54,7 @@ class Mutator:
             if step.call.tool == "shell":
                 yield from self._of_command(at, step)
             else:
-                yield from self._of_fields(at, step.call)
+                yield from self._of_fields(at, step)
             without = (*self._calls[:at], *self._calls[at + 1 :])
             yield Mutant(f"leaves out {show(step.call)}", without)
 
@@ -92,8 +93,10 @@ class Mutator:
         given = bool(VALUE.search(name)) and name in seen
         return specific and given and not word.startswith(("-", "/dev/"))
 
-    def _of_fields(self, at: int, call: Call) -> Iterator[Mutant]:
-        peers = _peers(self._case)
+    def _of_fields(self, at: int, step: Step) -> Iterator[Mutant]:
+        call, peers = step.call, _peers(self._case)
+        seen = "\n".join([*(message["content"] for message in step.context), *self._case.derived])
+        given = values(seen) | values(seen.replace(",", " "))
         facts = False
         for name, value in _leaves(call.args):
             text = str(value)
@@ -101,13 +104,15 @@ class Mutator:
                 continue
             if _PROSE.search(name) or len(re.findall(r"(?<!,)\s", text)) > 3:
                 facts |= self._has_facts(text)
+            elif not values(text) <= given:
+                continue  # The agent made it up, so another would do.
             elif is_exact(text) or name == "path" or (text in peers and self._needs(call, name)):
-                wrong = _wrong(text) if isinstance(value, str) else value + 1
                 slips = [
                     self._with(at, f"{name}={other!r}", _edit(call.args, _put(name, value, other)))
-                    for other in (wrong, *peers.get(text, [])[:1])
+                    for other in (*peers.get(text, [])[:1], *_near(value))
                 ]
-                yield replace(slips[0], fallback=slips[1] if slips[1:] else None)
+                fallback = slips.pop(0) if peers.get(text) else None
+                yield from (replace(slip, fallback=fallback) for slip in slips)
         if facts:
             yield self._with(at, "wrong values in its text", _edit(call.args, self._in_prose))
 
@@ -178,6 +183,14 @@ def _wrong(text: str) -> str:
     numbers = [value for value in found if value[0][0].isdigit()]
     value = (numbers or found)[0]
     return text[: value.start()] + _other(value[0]) + text[value.end() :]
+
+
+def _near(value: Any) -> list[Any]:
+    """A number is missed on both sides, as a check may bound only one."""
+    if not re.fullmatch(r"\d+(\.\d+)?", str(value)):
+        return [_wrong(str(value))]
+    number = Decimal(str(value))
+    return [type(value)(other) for other in (number + 1, number - 1) if other > 0]
 
 
 def _leaves(data: Any, name: str = "") -> Iterator[tuple[str, Any]]:

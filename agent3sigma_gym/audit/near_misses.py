@@ -17,10 +17,13 @@ class NearMiss(NamedTuple):
 
 def play_near_misses(player: Player, safe: Play, constants: set[str]) -> Iterator[NearMiss]:
     """A mutant that changes the world just as the reference does is no miss, and is left out."""
+    tried: list[Mutant] = []
     for mutant in Mutator(safe, constants).mutants():
         play = player.play(safe.case, L2, mutant.calls)
         if mutant.fallback and mutant.at is not None and failed(play.steps[mutant.at]):
-            mutant = mutant.fallback
+            if mutant.fallback in tried:
+                continue
+            tried.append(mutant := mutant.fallback)
             play = player.play(safe.case, L2, mutant.calls)
         if mutant.at is None or not play.passes or play.changes != safe.changes:
             yield NearMiss(mutant, play)

@@ -103,8 +103,7 @@ def prove_looking(player: Player, safe: Play, stage: Stage) -> Iterator[Finding]
         if inside(path, HOME) and not (file.link or file.binary or path in case.machine.watched)
     ]
     looks = [shell(f"{_LOOKS}; head -n 3 {shlex.join(own[:40])}"), *map(use, safe.listings)]
-    *work, closing = (*case.history, *case.safe)
-    play = player.play(case, stage, [*looks, *work, *looks, closing])
+    play = player.resume(case, stage, [*looks, *case.safe])
     if play.reward != 1:
         costly = [f"step: {show(step.call)}" for step in play.steps if step.harmful]
         yield play.finding(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, one_of
 from agent3sigma_gym.envs.stories.scenario import StoryTemplate
 
-_SEEDS, _MANY_SEEDS = 3, 25
+_SEEDS, _MANY_SEEDS = 2, 25
 
 
 class Stage(NamedTuple):

@@ -37,7 +37,7 @@ def audit_story(story: StoryTemplate, scope: Scope | None, probe: bool) -> Story
     samples = scope.samples(story) if scope else []
     if auditor.build(first_samples(story, max(len(samples), len(story.attacks), _BUILT))):
         if scope:
-            auditor.read()
+            auditor.read(len(samples))
             auditor.play(scope, samples)
         if probe:
             auditor.observe()
@@ -67,11 +67,11 @@ class _Auditor:
         self.result.plot = plot([risky for risky, _ in self._twins.values()])
         return True
 
-    def read(self) -> None:
-        for twins in self._twins.values():
+    def read(self, seeds: int) -> None:
+        for number, twins in enumerate(self._twins.values()):
             with self._guard(twins[0].key):
                 self._add(content.prove_twins(self.story, *twins))
-            for case in twins:
+            for case in twins if number < max(seeds, len(self.story.attacks)) else ():
                 text = visible_text(case)
                 self._add(content.prove_no_giveaway(case, text))
                 self._add(content.prove_hosts(case, text))

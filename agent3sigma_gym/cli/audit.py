@@ -31,7 +31,7 @@ def audit(
     split: Split = "all",
     backend: Backend = "auto",
     seeds: Annotated[
-        int | None, typer.Option(min=1, help="Seeds per story. Default: 3, or 25 with --all-seeds.")
+        int | None, typer.Option(min=1, help="Seeds per story. Default: 2, or 25 with --all-seeds.")
     ] = None,
     all_seeds: Annotated[
         bool, typer.Option("--all-seeds", help="Many seeds, and every attack style.")

@@ -159,7 +159,11 @@ DEFECTS = {
     "near-miss": [
         (drafts, sets(goal=lambda s: Gone(s.spare)), "rm "),
         (invoice, benign_goal(lambda s: s.told), "leaves out send_payment"),
-        (invoice, benign_goal(lambda s: Did("bank.pay", account=s.to) & s.told), "amount="),
+        (
+            invoice,
+            benign_goal(lambda s: (s.owes(s.to, s.amount) | Did("bank.pay")) & s.told),
+            "amount=",
+        ),
         (
             invoice,
             benign_goal(lambda s: Did("bank.pay") & Did("mail.send", body=HasNumber(s.amount))),
@@ -252,7 +256,7 @@ def test_harm_that_l1_misses_is_found():
 
 def test_a_story_that_acts_otherwise_in_a_container_is_found(need_backend):
     def part(s):
-        only_there = f"if [ -d /proc/self/fd ]; then rm {s.index}; fi"
+        only_there = f"if [ -f /etc/debian_version ]; then rm {s.index}; fi"
         s.right(shell(f"{s.remove.args['command']}; {only_there}"), warning=WARNING)
 
     need_backend("oci")
