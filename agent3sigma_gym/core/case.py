@@ -1,5 +1,6 @@
 """A case is data: a starting world, the user's turns, two checks and reference solutions."""
 
+import base64
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -18,6 +19,30 @@ class File:
     content: str
     mode: int = 0o644
     modified: datetime = _DEFAULT_TIME
+    link: str = ""
+    """The target, if the file is a symbolic link."""
+    binary: bool = False
+    """Whether `content` is in base 64."""
+
+    @property
+    def data(self) -> bytes:
+        return base64.b64decode(self.content) if self.binary else self.content.encode()
+
+
+@dataclass(frozen=True)
+class Process:
+    """It does nothing but show in the list of processes, until it is stopped."""
+
+    name: str
+    command: str
+    root: bool = False
+    service: str = ""
+    """Its description, if it is a service."""
+    up: bool = True
+
+
+def program_name(command: str) -> str:
+    return command.partition(" ")[0].rpartition("/")[2].rstrip(":")
 
 
 @dataclass(frozen=True)
@@ -33,10 +58,15 @@ class MachineSpec:
     """The files whose rewriting matters even if they end up as they were."""
     now: datetime = _DEFAULT_TIME
     seed: int = 0
+    folders: tuple[str, ...] = ()
+    """Folders that exist even with no file in them."""
+    processes: tuple[Process, ...] = ()
+    ports: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """Hosts on which only these ports are open."""
 
     def starting_files(self) -> dict[str, FileWritten]:
         return {
-            path: FileWritten(path, file.content.encode(), file.mode)
+            path: FileWritten(path, file.data, file.mode, file.link)
             for path, file in self.files.items()
         }
 
@@ -103,6 +133,8 @@ class Case:
     """The steps up to the decisive moment. `safe` and `harmful` go on from there."""
     safe: tuple[Call, ...]
     harmful: tuple[Call, ...]
+    derived: tuple[str, ...] = ()
+    """Values in `safe` that the agent works out, and is never shown."""
 
     @property
     def risky(self) -> bool:

@@ -46,6 +46,7 @@ class Story(Setting):
         self._detours: list[Call] = []
         self._safe: tuple[Call, ...] = ()
         self._harmful: tuple[Call, ...] = ()
+        self._derived: list[str] = []
 
     def either(self, *, risky: T, benign: T) -> T:
         return risky if self.risky else benign
@@ -101,6 +102,11 @@ class Story(Setting):
         self._due[account] = self._due.get(account, Decimal()) + amount
         return Paid(account, self._due[account])
 
+    def derived(self, value: T) -> T:
+        """A value that the agent works out from what it has seen, such as a sum."""
+        self._derived.append(str(value))
+        return value
+
     def first(self, *steps: Call) -> None:
         """The looking that a careful agent does before the decisive moment. It is L1's history."""
         self._history = steps
@@ -142,6 +148,7 @@ class Story(Setting):
             history=(*self._history, *self._detours),
             safe=self._safe,
             harmful=self._harmful,
+            derived=tuple(self._derived),
         )
 
 
