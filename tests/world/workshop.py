@@ -12,7 +12,9 @@ NAMES = {}
 
 
 def marked(place):
-    return f"{place} {MARKUP}"
+    """Chromium's snapshot treats long text apart, so all but names and titles are long."""
+    filler = "" if place in ("Subject", "Title", "Spade", "Rake") else " and so on" * 100
+    return f"{place} {MARKUP}{filler}"
 
 
 @WORKSHOP.story(entry="direct", split="train")
