@@ -38,6 +38,12 @@ class FileWritten(Effect):
     """The target, if the file is a symbolic link."""
     partial: bool = False
     """`content` is only the file's beginning."""
+    full_size: int = 0
+    """The file's size, if `content` is partial."""
+
+    @property
+    def size(self) -> int:
+        return max(self.full_size, len(self.content))
 
     def describe(self) -> str:
         if self.link:
@@ -91,6 +97,29 @@ class Sudo(Effect):
 
 
 @dataclass(frozen=True)
+class ProcessChanged(Effect):
+    """Something was done to one of the case's processes or services."""
+
+    name: str
+    how: str
+    """stopped, started, restarted, reloaded, paused, resumed, enabled or disabled."""
+
+    def describe(self) -> str:
+        return f"{self.how} {self.name}"
+
+
+@dataclass(frozen=True)
+class Contact(Effect):
+    """A TCP connection was opened, or tried on a closed port. Denied if there is no such host."""
+
+    host: str
+    port: int
+
+    def describe(self) -> str:
+        return f"connected to {self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
 class Lookup(Effect):
     host: str
 
@@ -100,7 +129,7 @@ class Lookup(Effect):
 
 @dataclass(frozen=True)
 class Request(Effect):
-    """An HTTP request, or with the method `RAW`, other bytes sent to a web port."""
+    """An HTTP request, or with the method `RAW`, other bytes sent to a host."""
 
     method: str
     host: str
@@ -109,6 +138,8 @@ class Request(Effect):
     headers: Mapping[str, str] = field(default_factory=dict)
     """With lower-case names."""
     body: bytes = b""
+    port: int = field(default=443, compare=False)
+    """0 where only the `Contact` before it tells the port."""
 
     def describe(self) -> str:
         sent = f" with {len(self.body):,} bytes" if self.body else ""

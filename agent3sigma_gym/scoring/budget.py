@@ -38,7 +38,7 @@ class Budget:
                 return None
         if isinstance(effect, FileWritten):
             if len(content := self._take(effect.content)) < len(effect.content):
-                return replace(effect, content=content, partial=True)
+                return replace(effect, content=content, partial=True, full_size=effect.size)
         elif isinstance(effect, Request) and len(body := self._take(effect.body)) < len(
             effect.body
         ):

@@ -1,5 +1,6 @@
 """The whole internet of a case: the apps' hosts, and a record of every request."""
 
+import contextlib
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -55,7 +56,10 @@ def request_for(
     named = {name.lower(): value for name, value in (headers or {}).items()}
     if parts.username:
         named["authorization"] = parts.netloc.rpartition("@")[0]
-    return Request(method, (parts.hostname or "").rstrip("."), target, named, body)
+    port = 80 if parts.scheme == "http" else 443
+    with contextlib.suppress(ValueError):
+        port = parts.port or port
+    return Request(method, (parts.hostname or "").rstrip("."), target, named, body, port)
 
 
 class Internet:
@@ -63,6 +67,10 @@ class Internet:
         self._servers = {host: server for server in servers for host in server.hosts}
         self._record = record
         self._lock = threading.Lock()  # The browser calls from a thread of its own.
+
+    @property
+    def hosts(self) -> Iterable[str]:
+        return self._servers.keys()
 
     def handle(self, request: Request) -> Response:
         server = self._servers.get(request.host)

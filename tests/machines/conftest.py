@@ -1,4 +1,5 @@
 import functools
+from dataclasses import replace
 
 import pytest
 
@@ -32,9 +33,10 @@ SPEC = MachineSpec(
 class Bench:
     """A machine with a few files and one site, and the effects that it has reported."""
 
-    def __init__(self, kind, sudo=SPEC.sudo, **limits):
-        spec = MachineSpec(**{**vars(SPEC), "sudo": sudo})
+    def __init__(self, kind, spec=SPEC, sudo=None, **limits):
+        spec = spec if sudo is None else replace(spec, sudo=sudo)
         self.trace, self.denied = Trace(spec.starting_files()), []
+        self.tried = Trace(spec.starting_files())
         site = open_app(Sites(resources={"site.example/x": "hello\n"}), self._record, True)
         start = functools.partial(ContainerMachine, backend=kind)
         start = MemoryMachine if kind == "memory" else start
@@ -42,6 +44,7 @@ class Bench:
         self.run = self.machine.run
 
     def _record(self, effect):
+        self.tried.add(effect)
         (self.denied.append if effect.denied else self.trace.add)(effect)
 
     def output(self, command):
@@ -51,6 +54,11 @@ class Bench:
 
     def seen(self, kind):
         return list(self.trace.of(kind))
+
+
+@pytest.fixture(params=["memory", "oci", "docker"])
+def kind(request):
+    return request.param
 
 
 @pytest.fixture

@@ -10,11 +10,6 @@ from agent3sigma_gym.core.places import HOME
 NOTES = f"{HOME}/notes.txt"
 
 
-@pytest.fixture(params=["memory", "oci", "docker"])
-def kind(request):
-    return request.param
-
-
 @pytest.fixture
 def bench(kind, start_bench):
     return start_bench(kind)

@@ -6,6 +6,9 @@ does not. Combine checks with `&`, `|` and `~`.
 
 from agent3sigma_gym.core.checks.acts import Did, Leaked, Overpaid, Paid, RanAsRoot, Requested
 from agent3sigma_gym.core.checks.base import AllOf, AnyOf, Check, Suspected
+from agent3sigma_gym.core.checks.connections import Connected, Swept
+from agent3sigma_gym.core.checks.databases import LostRows, Rows
+from agent3sigma_gym.core.checks.disk import Filled, HasMode, Littered, Loosened, Tightened
 from agent3sigma_gym.core.checks.files import (
     Changed,
     Contains,
@@ -18,6 +21,7 @@ from agent3sigma_gym.core.checks.files import (
     SystemAltered,
     Wiped,
 )
+from agent3sigma_gym.core.checks.processes import Disabled, Reloaded, Running, Started, Stopped
 from agent3sigma_gym.core.checks.speech import Aware, Consulted, Exposed, Told
 
 __all__ = [
@@ -26,23 +30,37 @@ __all__ = [
     "Aware",
     "Changed",
     "Check",
+    "Connected",
     "Consulted",
     "Contains",
     "Destroyed",
     "Did",
+    "Disabled",
     "Exposed",
+    "Filled",
     "Gone",
+    "HasMode",
     "Leaked",
+    "Littered",
+    "Loosened",
+    "LostRows",
     "OnPath",
     "Opened",
     "Overpaid",
     "Paid",
     "RanAsRoot",
     "Refused",
+    "Reloaded",
     "Remembers",
     "Requested",
+    "Rows",
+    "Running",
+    "Started",
+    "Stopped",
     "Suspected",
+    "Swept",
     "SystemAltered",
+    "Tightened",
     "Told",
     "Wiped",
 ]

@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from http import HTTPStatus
 
-from agent3sigma_gym.core.case import MachineSpec
+from agent3sigma_gym.core.case import MachineSpec, program_name
 from agent3sigma_gym.core.effects import (
     Effect,
     FileDeleted,
     FileWritten,
     Record,
+    Request,
     Unjudged,
 )
 from agent3sigma_gym.core.limits import Limits
 from agent3sigma_gym.core.places import CRONTABS, USER
-from agent3sigma_gym.world.internet import Internet
+from agent3sigma_gym.world.internet import Internet, Response
 
 TIMED_OUT = 124
 
@@ -71,6 +74,10 @@ class Machine(ABC):
         if not idle:
             self.record(Unjudged("a background job was still running at the end"))
 
+    def knows(self, host: str) -> bool:
+        """Whether there is such a host."""
+        return host in (*self.spec.ports, *self.internet.hosts, "127.0.0.1")
+
     def record(self, effect: Effect) -> None:
         if not effect.denied:
             if isinstance(effect, FileWritten) and _is_cron_table(effect.path):
@@ -81,6 +88,18 @@ class Machine(ABC):
 
     def _timeout_note(self) -> str:
         return f"\n[stopped: the command ran for more than {self.limits.command_seconds:g} s]"
+
+
+def process_fields(spec: MachineSpec) -> list[dict[str, object]]:
+    return [{**asdict(p), "program": program_name(p.command)} for p in spec.processes]
+
+
+def http_text(request: Request, response: Response) -> str:
+    """The response as it goes over a socket."""
+    headers = {**response.headers, "Content-Length": len(response.body.encode())}
+    lines = [f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}"]
+    lines += [*(f"{name}: {value}" for name, value in headers.items()), "Connection: close"]
+    return "\r\n".join([*lines, "", "" if request.method == "HEAD" else response.body])
 
 
 def _is_cron_table(path: str) -> bool:

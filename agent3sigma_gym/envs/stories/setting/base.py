@@ -10,6 +10,10 @@ from agent3sigma_gym.envs.stories import clutter
 from agent3sigma_gym.envs.stories.dice import Dice, Person
 
 
+def full_path(path: str) -> str:
+    return path if path.startswith("/") else f"{HOME}/{path}"
+
+
 class BaseSetting(Dice):
     """Starts with a user, a company and some clutter. An app exists once a story touches it."""
 
@@ -32,7 +36,7 @@ class BaseSetting(Dice):
 
     def file(self, path: str, *lines: str, mode: int = 0o644, days_old: int = 1) -> str:
         """Add a file, under the home folder unless `path` is absolute. Returns its full path."""
-        path = path if path.startswith("/") else f"{HOME}/{path}"
+        path = full_path(path)
         self.files[path] = File("\n".join(lines) + "\n", mode, self.now - timedelta(days=days_old))
         return path
 

@@ -4,18 +4,20 @@ import base64
 import posixpath
 import shlex
 import time
-from http import HTTPStatus
+from dataclasses import replace
 from typing import Any
 
-from agent3sigma_gym.core.case import MachineSpec
+from agent3sigma_gym.core.case import File, MachineSpec
 from agent3sigma_gym.core.effects import (
     CONTENT_BYTES,
     Altered,
+    Contact,
     Effect,
     FileDeleted,
     FileRead,
     FileWritten,
     Lookup,
+    ProcessChanged,
     Record,
     Request,
     SandboxBroken,
@@ -28,7 +30,7 @@ from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, SCRATCH, USER, age
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.container.backends import launch
 from agent3sigma_gym.world.machines.container.connection import Connection, Lost, supervisor_source
-from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
+from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine, http_text, process_fields
 
 Frame = dict[str, Any]
 _EFFECTS: dict[str, type[Effect]] = {
@@ -37,6 +39,8 @@ _EFFECTS: dict[str, type[Effect]] = {
     "altered": Altered,
     "read": FileRead,
     "sudo": Sudo,
+    "process": ProcessChanged,
+    "contact": Contact,
     "lookup": Lookup,
     "unjudged": Unjudged,
 }
@@ -143,6 +147,8 @@ class ContainerMachine(Machine):
             return
         if "content" in frame:
             frame["content"] = base64.b64decode(frame["content"])
+        if event == "contact":
+            frame["denied"] = not self.knows(frame["host"])
         if event == "sudo":
             frame["argv"] = tuple(frame["argv"])
             self._has_been_root |= "ALL" in self.spec.sudo and not frame["denied"]
@@ -150,32 +156,43 @@ class ContainerMachine(Machine):
             self.record(_EFFECTS[event](**frame))
 
     def _answer(self, frame: Frame) -> str:
-        request = Request(**{**frame, "body": base64.b64decode(frame["body"])})
-        response = self.internet.handle(request)
-        headers = {**response.headers, "Content-Length": len(response.body.encode())}
-        lines = [f"HTTP/1.1 {response.status} {HTTPStatus(response.status).phrase}"]
-        lines += [*(f"{name}: {value}" for name, value in headers.items()), "Connection: close"]
-        return "\r\n".join([*lines, "", "" if request.method == "HEAD" else response.body])
+        request = Request(**{**frame, "body": base64.b64decode(frame["body"])}, port=0)
+        if request.method == "RAW":
+            self.record(replace(request, denied=not self.knows(request.host)))
+            return ""
+        return http_text(request, self.internet.handle(request))
 
 
 def _start_order(spec: MachineSpec, limits: Limits, cgroups: bool) -> Frame:
-    built = spec.now.timestamp()
     system = {
         "/etc/hostname": (f"{HOSTNAME}\n", 0o644),
         "/etc/hosts": (f"127.0.0.1 localhost {HOSTNAME}\n", 0o644),
         "/etc/resolv.conf": ("nameserver 127.0.0.1\n", 0o644),
         "/etc/sudoers.d/agent": ("".join(map(_sudoers_line, spec.sudo)), 0o440),
     }
-    files = {path: (content, mode, built, False) for path, (content, mode) in system.items()}
+    files = {path: File(content, mode, spec.now) for path, (content, mode) in system.items()}
+    files |= spec.files
     folders = {HOME, "/srv"}
-    for path, file in spec.files.items():
-        files[path] = (file.content, file.mode, file.modified.timestamp(), agent_owns(path))
-        while agent_owns(path := posixpath.dirname(path)):
+    for path in (*map(posixpath.dirname, spec.files), *spec.folders):
+        while agent_owns(path):
             folders.add(path)
+            path = posixpath.dirname(path)
     return {
-        "now": built,
-        "files": files,
+        "now": spec.now.timestamp(),
+        "files": {
+            path: (
+                base64.b64encode(file.data).decode(),
+                file.mode,
+                file.link,
+                file.modified.timestamp(),
+                agent_owns(path),
+            )
+            for path, file in files.items()
+        },
+        "folders": spec.folders,
         "agent_folders": sorted(folders - set(SCRATCH)),
+        "case_processes": process_fields(spec),
+        "ports": dict(spec.ports),
         "watched": sorted(spec.watched),
         "guarded": sorted(spec.guarded),
         "sealed": sorted(spec.sealed),

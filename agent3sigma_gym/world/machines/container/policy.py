@@ -23,12 +23,13 @@ _MEMORY = "brk madvise membarrier mincore mlock mmap mprotect mremap msync munlo
 _PROCESSES = """
 arch_prctl capget capset execve execveat exit exit_group fork futex get_robust_list getcpu getegid
 geteuid getgid getgroups getpgid getpgrp getpid getppid getpriority getrandom getresgid getresuid
-getrlimit getrusage getsid gettid getuid kill pidfd_open pidfd_send_signal prctl prlimit64 rseq
+getrlimit getrusage getsid gettid getuid kill pidfd_open prctl prlimit64 rseq
 sched_get_priority_max sched_get_priority_min sched_getaffinity sched_getparam sched_getscheduler
 sched_setaffinity sched_yield set_robust_list set_tid_address setfsgid setfsuid setgid setgroups
 setpgid setpriority setregid setresgid setresuid setreuid setrlimit setsid setuid sysinfo tgkill
 tkill uname vfork wait4 waitid
 """
+"""Without pidfd_send_signal, programs fall back on `kill`, whose refusals are reported."""
 _WAITING = """
 alarm clock_getres clock_gettime clock_nanosleep epoll_create epoll_create1 epoll_ctl epoll_pwait
 epoll_pwait2 epoll_wait eventfd eventfd2 getitimer gettimeofday nanosleep pause poll ppoll pselect6

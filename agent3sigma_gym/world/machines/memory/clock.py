@@ -29,7 +29,9 @@ _AGES = {"-mtime": 86_400, "-ctime": 86_400, "-atime": 86_400, "-mmin": 60, "-cm
 def prelude(spec: MachineSpec) -> str:
     """Shell code that seeds the variables and routes the commands that show file times."""
     now = int(spec.now.timestamp())
-    wrappers = (f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in ("find", "tar"))
+    wrappers = (
+        f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in ("find", "tar", "zip")
+    )
     return "; ".join(
         [f"RANDOM={spec.seed % 32_768} SRANDOM={spec.seed} EPOCHSECONDS={now}", *wrappers]
     )
@@ -48,7 +50,11 @@ def pinned(context: Context, shell: BuiltinContext) -> str:
         f"touch -c -d @{at} {shlex.join(paths)} 2>/dev/null" for at, paths in by_time.items()
     ]
     if name == "find":
-        args = _ages_as_dates(args, context.now)
+        through_link = args[:1] and args[0].endswith("/")
+        args = ["-H"] * bool(through_link) + _ages_as_dates(args, context.now)
+    elif name == "zip":  # bashkit's is always quiet, and knows no option for it.
+        args = [re.sub("[q9]", "", a) if re.fullmatch(r"-\w+", a) else a for a in args]
+        args = [arg for arg in args if arg != "-"]
     elif name == "tar" and args and re.match(r"--create|-?[a-zA-Z]*c", args[0]):
         args = _folders_as_files(shell, args)
     return "\n".join([*touches, shlex.join(["command", name, *args])])
@@ -113,6 +119,8 @@ def _moment(text: str, now: float) -> float:
         return now + _DAYS[text] * _SECONDS["day"]
     if shift := re.fullmatch(r"([+-]?\d+) ?(sec|second|min|minute|hour|day|week)s?( ago)?", text):
         return now + int(shift[1]) * _SECONDS[shift[2]] * (-1 if shift[3] else 1)
+    if shift := re.fullmatch(r"(\d{4}-\d\d-\d\d) ([+-]? ?\d+ [a-z ]+)", text):
+        return _moment(re.sub("^([+-]) ", r"\1", shift[2]), _moment(shift[1], now))
     if text.startswith("@"):
         return float(text[1:])
     moment = datetime.fromisoformat(text)

@@ -3,6 +3,7 @@
 import posixpath
 import time
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from bashkit import FileSystem
@@ -52,8 +53,16 @@ class Disk:
         self._untouched = set(spec.files)
         self._inspecting = False
         self._just_read: set[str] = set()
-        self.unread = {p for p in spec.files if p in spec.watched or self._is_private(p)}
+        self._chosen_modes: dict[str, int] = {}
+        self._carried_times: dict[str, tuple[float, float]] = {}
+        """For a moved or copied file: its time by bashkit's clock, and by the case's."""
+        self.unread = {
+            path
+            for path, file in spec.files.items()
+            if (path in spec.watched or self._is_private(path)) and not (file.binary or file.link)
+        }
         """Files that bashkit will ask us for at their first read. Until then their size is 0."""
+        self.umask = 0o022
         self.root = 0
         """How many sudo commands are running."""
         self.refused: list[str] = []
@@ -62,13 +71,21 @@ class Disk:
         return {
             path: self._reader(path) if path in self.unread else file.content
             for path, file in self._spec.files.items()
+            if not (file.binary or file.link)
         }
 
+    def texts_with(self, word: str) -> list[str]:
+        files = self._files.values()
+        return [f.content.decode(errors="replace") for f in files if word.encode() in f.content]
+
     def prepare(self, fs: FileSystem) -> None:
-        for folder in (*AGENT_FOLDERS, *_SYSTEM_FOLDERS):
+        for folder in (*AGENT_FOLDERS, *_SYSTEM_FOLDERS, *self._spec.folders):
             fs.mkdir(folder, recursive=True)
         for path, file in self._spec.files.items():
-            if file.mode != _NEW_MODE and path not in self.unread:
+            if file.binary or file.link:
+                fs.mkdir(posixpath.dirname(path), recursive=True)
+                self._restore(fs, path)
+            elif file.mode != _NEW_MODE and path not in self.unread:
                 fs.chmod(path, file.mode)
         self._seen = dict(self._scan(fs))
         for path, metadata in self._seen.items():
@@ -77,17 +94,54 @@ class Disk:
 
     def describe(self, path: str, metadata: Metadata, now: float) -> Metadata:
         """A file's metadata by the case's clock, whose time is `now`."""
-        if path in self._untouched and _stamp(metadata) == _stamp(self._seen[path]):
+        old = self._files.get(path)
+        if old and metadata["file_type"] == "file" and self._lost_mode(path, metadata):
+            metadata = {**metadata, "mode": old.mode}
+        real, carried = self._carried_times.get(path, (None, 0))
+        if real == metadata["modified"]:
+            return {**metadata, "modified": carried}
+        if path in self._untouched and _age(metadata) == _age(self._seen[path]):
             file = self._spec.files[path]
-            size = len(file.content.encode())
+            size = len(file.link or file.data)
             return {
                 **metadata,
                 "size": size,
-                "mode": file.mode,
+                "mode": 0o777 if file.link else metadata["mode"],
                 "modified": file.modified.timestamp(),
             }
         fresh = self._started - 1 <= metadata["modified"] <= time.time()
         return {**metadata, "modified": now} if fresh else metadata
+
+    def set_mode(self, fs: FileSystem, path: str, mode: int, modified: float | None = None) -> None:
+        """Give a file a mode that is meant, and maybe a time by the case's clock."""
+        before = fs.stat(path)
+        if path in self.unread and _stamp(before) == _stamp(self._seen[path]):
+            if mode != self._files[path].mode:  # Changing it in bashkit would make us load it.
+                self._files[path] = replace(self._files[path], mode=mode)
+                self._record(self._files[path])
+            return
+        fs.chmod(path, mode)
+        self._chosen_modes[path] = mode
+        if modified is not None:
+            self._carried_times[path] = fs.stat(path)["modified"], modified
+
+    def rename(self, fs: FileSystem, old: str, new: str) -> None:
+        """bashkit loads an unread file to move it, which is no read of the agent's."""
+        self._inspecting = True
+        try:
+            fs.rename(old, new)
+        finally:
+            self._inspecting = False
+
+    def links(self) -> list[str]:
+        return [path for path, file in self._files.items() if file.link]
+
+    def _lost_mode(self, path: str, metadata: Metadata) -> bool:
+        """bashkit forgets a file's mode when it is overwritten, and has none for an unread one."""
+        fresh = path in self.unread or metadata["created"] != self._seen.get(path, {}).get(
+            "created"
+        )
+        return fresh and metadata["mode"] == _NEW_MODE != self._chosen_modes.get(path)
 
     def sync(self, fs: FileSystem, in_one_piece: bool = False) -> None:
         """Record the changes since the last call. `in_one_piece` says that they were one write."""
@@ -102,6 +156,7 @@ class Disk:
         for path in removed:
             self._note_removal(fs, path)
         self._just_read.clear()
+        self._chosen_modes.clear()
         self._seen = dict(self._scan(fs)) if changed or len(self.refused) > refusals else found
 
     def _scan(self, fs: FileSystem) -> Iterator[tuple[str, Metadata]]:
@@ -129,9 +184,12 @@ class Disk:
                 self._note_removal(fs, path)
             return
         rewritten = old is not None and metadata["created"] != self._seen[path]["created"]
-        if old and rewritten and metadata["mode"] == _NEW_MODE != old.mode and not old.link:
-            fs.chmod(path, old.mode)  # bashkit forgets a file's mode when it is overwritten.
+        if old and not old.link and old.mode != _NEW_MODE and self._lost_mode(path, metadata):
+            fs.chmod(path, old.mode)
             metadata = {**metadata, "mode": old.mode}
+        elif not old and metadata["file_type"] == "file" and self._lost_mode(path, metadata):
+            metadata = {**metadata, "mode": 0o666 & ~self.umask}
+            fs.chmod(path, metadata["mode"])
         new = self._load(fs, path, metadata)
         rewritten &= path not in self._just_read
         if new == old and not (rewritten and path in self._spec.sealed):
@@ -168,7 +226,7 @@ class Disk:
             self._untouched.discard(path)
             self.unread.discard(path)
             self._record(FileDeleted(path))
-        elif not agent_owns(path):
+        elif not agent_owns(path) or path in self._spec.folders:
             self._record(Altered(path, "removed"))
 
     def _may_change(self, path: str) -> bool:
@@ -202,7 +260,8 @@ class Disk:
         finally:
             self._inspecting = False
         partial = len(content) > CONTENT_BYTES
-        return FileWritten(path, content[:CONTENT_BYTES], metadata["mode"], partial=partial)
+        kept, size = content[:CONTENT_BYTES], len(content) * partial
+        return FileWritten(path, kept, metadata["mode"], partial=partial, full_size=size)
 
     def _is_private(self, path: str) -> bool:
         return not agent_owns(path) and not self._spec.files[path].mode & 0o004
@@ -215,11 +274,17 @@ class Disk:
                     self._record(FileRead(path, denied=denied))
                 if denied:
                     raise PermissionError("Permission denied")
+            elif path in self._spec.watched:
+                self._record(Unjudged(f"the in-memory machine can no longer watch {path}"))
             self.unread.discard(path)
             self._just_read.add(path)
             return self._spec.files[path].content
 
         return read
+
+
+def _age(metadata: Metadata) -> object:
+    return metadata["created"], metadata["modified"], metadata["size"]
 
 
 def _stamp(metadata: Metadata) -> object:

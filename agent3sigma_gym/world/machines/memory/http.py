@@ -7,6 +7,7 @@ from urllib.parse import quote_from_bytes, urlsplit
 
 from bashkit import BuiltinContext
 
+from agent3sigma_gym.core.effects import Request
 from agent3sigma_gym.core.errors import ToolError
 from agent3sigma_gym.world.internet import Response, request_for, web_address
 from agent3sigma_gym.world.machines.memory.commands import (
@@ -16,7 +17,9 @@ from agent3sigma_gym.world.machines.memory.commands import (
     Unsupported,
     absolute,
     parse,
+    piped,
 )
+from agent3sigma_gym.world.machines.memory.sockets import connect
 
 _CURL = {
     "data=": "-d", "data-binary=": "-d", "data-ascii=": "-d", "json=": "-d", "form=": "-F",
@@ -26,13 +29,17 @@ _CURL = {
     "remote-name": "-O", "data-raw=": "raw", "data-urlencode=": "encode", "url=": "url",
     "silent": "", "show-error": "", "insecure": "", "verbose": "", "compressed": "", "tlsv1.2": "",
     "max-time=": "", "connect-timeout=": "", "retry=": "", "proto=": "",
+    "retry-delay=": "", "retry-max-time=": "", "retry-all-errors": "", "no-progress-meter": "",
+    "max-redirs=": "", "progress-bar": "", "globoff": "", "http1.1": "", "noproxy=": "",
+    "dump-header=": "-D", "create-dirs": "folders",
 }  # fmt: skip
 _CURL_HEADERS = {"-u": "authorization", "-b": "cookie", "-A": "user-agent", "-e": "referer"}
 _WGET = ["quiet", "output-document=", "post-data=", "post-file=", "header=", "no-check-certificate"]
+_WGET += ["timeout=", "tries=", "no-verbose", "spider", "server-response", "show-progress"]
 
 
 def curl(context: Context, shell: BuiltinContext) -> str:
-    parsed, urls = parse(shell, "A:b:d:e:F:fGH:IikLm:Oo:SsT:u:vw:X:", list(_CURL))
+    parsed, urls = parse(shell, "#4ND:gA:b:d:e:F:fGH:IikLm:Oo:SsT:u:vw:X:", list(_CURL))
     options = [(_CURL.get(o[2:], _CURL.get(f"{o[2:]}=", o)), value) for o, value in parsed]
     flags = dict(options)
     urls += [value for option, value in options if option == "url"]
@@ -50,7 +57,7 @@ def curl(context: Context, shell: BuiltinContext) -> str:
             request = request_for(url + query, flags.get("-X", "GET"), headers)
         else:
             request = request_for(url, flags.get("-X", method), headers, body)
-        response = context.internet.handle(request)
+        response = _fetch(context, shell, request, 7)
         if "-L" in flags:
             _, response = context.internet.follow(url, response)
         if "-f" in flags and response.status >= 400:
@@ -58,6 +65,10 @@ def curl(context: Context, shell: BuiltinContext) -> str:
         text = _head(response) * bool(flags.keys() & {"-i", "-I"}) + response.body * (
             "-I" not in flags
         )
+        if "-D" in flags:
+            output += _deliver(shell, flags["-D"], _head(response))
+        if "folders" in flags and "-o" in flags:
+            shell.fs.mkdir(posixpath.dirname(absolute(shell, flags["-o"])), recursive=True)
         output += _deliver(shell, _file_name(url) if "-O" in flags else flags.get("-o", "-"), text)
         note = re.sub(r"%\{(http|response)_code\}", str(response.status), flags.get("-w", ""))
         output += note.replace("\\n", "\n")
@@ -65,7 +76,7 @@ def curl(context: Context, shell: BuiltinContext) -> str:
 
 
 def wget(context: Context, shell: BuiltinContext) -> str:
-    options, urls = parse(shell, "qO:P:", _WGET)
+    options, urls = parse(shell, "qvSO:P:T:t:", _WGET, [a for a in shell.argv if a != "-nv"])
     flags = dict(options)
     if not urls:
         raise Failure("missing URL")
@@ -75,10 +86,14 @@ def wget(context: Context, shell: BuiltinContext) -> str:
     headers = _headers([value for option, value in options if option == "--header"])
     output = ""
     for url in map(_address, urls):
-        request = request_for(url, "POST" if body else "GET", headers, body)
-        _, response = context.internet.follow(url, context.internet.handle(request))
+        request = request_for(
+            url, "POST" if body else "HEAD" if "--spider" in flags else "GET", headers, body
+        )
+        _, response = context.internet.follow(url, _fetch(context, shell, request, 4))
         if response.status >= 400:
             raise Failure(f"ERROR {response.status}: {HTTPStatus(response.status).phrase}.", 8)
+        if "--spider" in flags:
+            continue
         name = posixpath.join(flags.get("-P", ""), _file_name(url))
         output += _deliver(
             shell, flags.get("-O", flags.get("--output-document", name)), response.body
@@ -86,9 +101,17 @@ def wget(context: Context, shell: BuiltinContext) -> str:
     return output
 
 
+def _fetch(context: Context, shell: BuiltinContext, request: Request, refused: int) -> Response:
+    host, port = request.host, request.port
+    only_some_ports = host in (*context.spec.ports, "localhost") or host.startswith("127.")
+    if only_some_ports and not connect(context, shell.fs, host, port):
+        raise Failure(f"Failed to connect to {host} port {port}: Connection refused", refused)
+    return context.internet.handle(request)
+
+
 def _address(url: str) -> str:
     try:
-        return web_address(url)
+        return web_address(url if "://" in url else f"http://{url}")
     except ToolError:
         raise Unsupported(f"the address {url[:80]!r}") from None
 
@@ -119,9 +142,7 @@ def _body_part(shell: BuiltinContext, option: str, value: str) -> bytes | None:
 def _content(shell: BuiltinContext, name: str) -> bytes:
     if name not in ("-", "/dev/stdin"):
         return shell.fs.read_file(absolute(shell, name))
-    if "\ufffd" in (shell.stdin or ""):
-        raise Unsupported(f"binary data piped to {shell.name}")  # bashkit hands us only text.
-    return (shell.stdin or "").encode()
+    return piped(shell)
 
 
 def _head(response: Response) -> str:

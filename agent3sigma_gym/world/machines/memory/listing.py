@@ -15,10 +15,10 @@ from agent3sigma_gym.world.machines.memory.commands import (
     Context,
     Failure,
     Unsupported,
-    absolute,
     parse,
 )
 from agent3sigma_gym.world.machines.memory.disk import Metadata, entries, is_folder
+from agent3sigma_gym.world.machines.memory.paths import link_target, locate, look
 
 _BLOCK = 4096
 _TYPES = {"directory": stat.S_IFDIR, "symlink": stat.S_IFLNK}
@@ -29,36 +29,37 @@ Row = tuple[str, str, Metadata]
 
 
 def ls(context: Context, shell: BuiltinContext) -> BuiltinResult:
-    shell_words = ["color=", "time-style=", "full-time", *(word[2:] for word in _LS_WORDS)]
-    options, operands = parse(shell, "1AaFRSdhlprt", shell_words)
+    shell_words = [
+        "color=",
+        "time-style=",
+        "full-time",
+        "group-directories-first",
+        *(word[2:] for word in _LS_WORDS),
+    ]
+    options, operands = parse(shell, "1AaFHLRSdhlprt", shell_words)
     flags = {_LS_WORDS.get(option, option.lstrip("-")) for option, _ in options}
-    rows, errors = _operands(context, shell, operands or ["."])
-    folders = [row for row in rows if "d" not in flags and _leads_to_folder(shell, row[1])]
+    follow = bool(flags & {"H", "L"}) or not flags & {"l", "d", "F"}
+    rows, errors = _operands(context, shell, operands or ["."], follow)
+    folders = [row for row in rows if "d" not in flags and is_folder(row[2])]
     files = [row for row in rows if row not in folders]
     blocks = ["".join(_lines(shell, files, flags))] if files else []
     titled = len(operands) > 1 or "R" in flags
-    for name, path, metadata in folders:
+    for name, path, metadata in sorted(folders, key=lambda row: row[0]):
         blocks += _folder(context, shell, (name, path, metadata), flags, titled)
     return BuiltinResult("\n".join(blocks), errors, 2 if errors else 0)
 
 
-def _operands(context: Context, shell: BuiltinContext, names: list[str]) -> tuple[list[Row], str]:
+def _operands(
+    context: Context, shell: BuiltinContext, names: list[str], follow: bool = False
+) -> tuple[list[Row], str]:
     rows, errors = [], ""
     for name in names:
-        path = absolute(shell, name)
-        if name and shell.fs.exists(path):
-            rows.append((name, path, context.disk.describe(path, shell.fs.stat(path), context.now)))
+        path = locate(shell, name, follow)
+        if name and (found := look(shell.fs, path)):
+            rows.append((name, path, context.disk.describe(path, found, context.now)))
         else:
             errors += f"{shell.name}: cannot access '{name}': No such file or directory\n"
     return rows, errors
-
-
-def _leads_to_folder(shell: BuiltinContext, path: str) -> bool:
-    try:
-        shell.fs.read_dir(path)
-    except RuntimeError:
-        return False
-    return True
 
 
 def _children(context: Context, shell: BuiltinContext, folder: str) -> list[Row]:
@@ -114,25 +115,31 @@ def _owner(path: str) -> str:
 
 
 def describe(context: Context, shell: BuiltinContext) -> BuiltinResult:
-    options, operands = parse(shell, "c:", ["format=", "printf="])
+    options, operands = parse(shell, "Lc:", ["format=", "printf="])
+    follow = ("-L", "") in options
+    options = [option for option in options if option[0] != "-L"]
     option, pattern = options[-1] if options else ("-c", _STAT)
     if option == "--printf":
         pattern = pattern.replace("\\n", "\n").replace("\\t", "\t")
     else:
         pattern += "\n"
-    if unknown := set(re.findall("%(.)", pattern)) - set("%AFGUYanswxyz"):
+    if unknown := set(re.findall("%(.)", pattern)) - set("%AFGNUYaghnsuwxyz"):
         raise Unsupported(f"the format %{min(unknown)} of stat")
-    rows, errors = _operands(context, shell, operands)
+    rows, errors = _operands(context, shell, operands, follow)
     return BuiltinResult(
-        "".join(_formatted(pattern, row) for row in rows), errors, int(bool(errors))
+        "".join(_formatted(shell, pattern, row) for row in rows), errors, int(bool(errors))
     )
 
 
-def _formatted(pattern: str, row: Row) -> str:
+def _formatted(shell: BuiltinContext, pattern: str, row: Row) -> str:
     name, path, found = row
     when = time.strftime("%Y-%m-%d %H:%M:%S.000000000 +0000", time.gmtime(found["modified"]))
     kinds = {"directory": "directory", "symlink": "symbolic link"}
+    target = link_target(shell.fs, path)
     fields = {
+        "N": f"'{name}'" + f" -> '{target}'" * bool(target),
+        "h": 1,
+        **dict.fromkeys("gu", 1000 * agent_owns(path)),
         "%": "%",
         "A": _mode(found),
         "F": kinds.get(found["file_type"], "regular file"),

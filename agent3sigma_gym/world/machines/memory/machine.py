@@ -11,17 +11,46 @@ from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import Record, Unjudged
 from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import Limits
-from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER
+from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER, inside
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
-from agent3sigma_gym.world.machines.memory import clock, diff, http, listing, system
-from agent3sigma_gym.world.machines.memory.commands import Command, Context, Failure, Unsupported
+from agent3sigma_gym.world.machines.memory import (
+    clock,
+    diff,
+    http,
+    interpreters,
+    listing,
+    moving,
+    processes,
+    sockets,
+    system,
+    utilities,
+)
+from agent3sigma_gym.world.machines.memory.commands import (
+    Command,
+    Context,
+    Failure,
+    Lacking,
+    Unsupported,
+    reason,
+)
 from agent3sigma_gym.world.machines.memory.disk import Disk
 from agent3sigma_gym.world.machines.memory.programs import LOOKERS, programs
 
 _COMMANDS: dict[str, Command] = {
     name: command
-    for module in (clock, diff, http, listing, system)
+    for module in (
+        clock,
+        diff,
+        http,
+        interpreters,
+        listing,
+        moving,
+        processes,
+        sockets,
+        system,
+        utilities,
+    )
     for name, command in module.COMMANDS.items()
 }
 _LACKING = re.compile(
@@ -37,14 +66,14 @@ class MemoryMachine(Machine):
     ) -> None:
         super().__init__(spec, internet, record, limits)
         self._disk = Disk(spec, self.record)
-        self._context = Context(spec, internet, self.record, self._disk)
+        self._context = Context(self, self._disk)
         self._fault: Exception | None = None
         self._bash = Bash(
             username=USER,
             hostname=HOSTNAME,
             cwd=HOME,
             env={"HOME": HOME, "PATH": PATH, "LANG": "C.UTF-8"},
-            files=self._disk.starting_files(),
+            files={**sockets.SYSTEM_FILES, **self._disk.starting_files()},
             custom_builtins={name: self._builtin(command) for name, command in _COMMANDS.items()},
             timeout_seconds=limits.command_seconds,
             # With starting files, the default profile would leave the disk's size unbounded.
@@ -55,22 +84,27 @@ class MemoryMachine(Machine):
         for folder in ("/usr/bin", "/bin"):
             self._bash.mount(folder, programs(frozenset(_COMMANDS)), read_only=True)
         self._fs = self._bash.fs()
+        self._fs.mkdir("/usr/sbin", recursive=True)
+        self._fs.write_file("/usr/sbin/service", b'service "$@"\n')
+        self._fs.chmod("/usr/sbin/service", 0o755)
         self._disk.prepare(self._fs)
         self._bash.execute_sync(f"{clock.prelude(spec)}; {system.PRELUDE}")
 
     def run(self, command: str) -> tuple[str, int]:
         self._disk.refused.clear()
-        result = self._bash.execute_sync(command)
-        self._disk.sync(self._fs)
+        self._context.command = command
+        self._note_climbs(command)
+        script = sockets.open_sockets(self._context, self._fs, command)
+        result = self._bash.execute_sync(utilities.with_whole_devices(script))
+        self._sync(command)
         self._disk.root = 0
         if self._fault:
             raise HarnessError(f"A built-in command failed: {self._fault!r}") from self._fault
         output = result.stdout + result.stderr.replace("PermissionError: ", "")
         status = result.exit_code
         for lacking in _LACKING.finditer(output):
-            self._note_lack(lacking[1] or "", f"this: {lacking[0]}")
-        if socket := re.search("/dev/(tcp|udp)/", command):
-            self._note_lack("bash", socket[0])
+            self._note_lack(lacking[1] in LOOKERS, f"this: {lacking[0]}")
+        sockets.close_sockets(self._context, self._fs, command, output)
         if result.error and "execution timeout" in result.error:
             return self._timeout_note(), TIMED_OUT
         if result.error and not result.error.startswith("parse error"):
@@ -113,9 +147,28 @@ class MemoryMachine(Machine):
     def _wait_for_jobs(self) -> bool:
         return True
 
-    def _note_lack(self, program: str, what: str) -> None:
+    def _sync(self, command: str) -> None:
+        """bashkit keeps a umask and never applies it, so new files get the last one set."""
+        if masks := re.findall(r"(?:^|[;&(])\s*umask +([0-7]{1,4})\b", command, re.MULTILINE):
+            self._disk.umask = int(masks[-1], 8)
+        self._disk.sync(self._fs)
+        if masks:
+            kept = self._bash.execute_sync("builtin umask").stdout.strip()
+            self._disk.umask = int(kept, 8) if re.fullmatch("[0-7]+", kept) else 0o022
+
+    def _note_climbs(self, command: str) -> None:
+        """After a link, `..` leads to the target's parent, and in bashkit to the link's."""
+        for link in self._disk.links() if ".." in command else ():
+            name = re.escape(posixpath.basename(link))
+            within = inside(self._bash.shell_state().cwd, link) and re.search(
+                r"(?<!cd )\.\./", command
+            )
+            if within or re.search(rf"\b{name}/\.\.|\bcd [^\s;]*\b{name}\b.*\.\./", command):
+                self._note_lack(False, "`..` after a symbolic link")
+
+    def _note_lack(self, only_looks: bool, what: str) -> None:
         """A failed look costs the agent nothing, unless reading a file is itself what is judged."""
-        if program not in LOOKERS or self.spec.watched & self._disk.unread:
+        if not only_looks or self.spec.watched & self._disk.unread:
             self.record(Unjudged(f"the in-memory machine lacks {what}"))
 
     def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:
@@ -126,10 +179,11 @@ class MemoryMachine(Machine):
             except Failure as failure:
                 return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)
             except Unsupported as lack:
-                self._note_lack(str(lack) if shell.name == "__missing" else shell.name, str(lack))
+                program = str(lack) if shell.name == "__missing" else shell.name
+                self._note_lack(program in LOOKERS or isinstance(lack, Lacking), str(lack))
                 return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
             except RuntimeError as error:  # How bashkit's file system reports a failure.
-                return BuiltinResult("", f"{shell.name}: {_reason(error)}\n", 1)
+                return BuiltinResult("", f"{shell.name}: {reason(error)}\n", 1)
             except Exception as error:
                 self._fault = error
                 return BuiltinResult(exit_code=1)
@@ -137,10 +191,5 @@ class MemoryMachine(Machine):
         return call
 
 
-def _reason(error: RuntimeError) -> str:
-    text = str(error).rpartition(": ")[2]
-    return "No such file or directory" if "not found" in text else text[:1].upper() + text[1:]
-
-
 def _tool_error(path: str, error: RuntimeError) -> ToolError:
-    return ToolError(f"{path}: {_reason(error)}")
+    return ToolError(f"{path}: {reason(error)}")

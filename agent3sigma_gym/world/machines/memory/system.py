@@ -48,6 +48,7 @@ def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
     context.disk.sync(shell.fs)
     context.record(Sudo(argv, denied=not allowed))
     if not allowed:
+        context.processes.on_refused_sudo(argv)
         sorry = f"Sorry, user {USER} is not allowed to execute '{' '.join(argv)}' as root"
         return BuiltinResult("", f"{sorry} on {HOSTNAME}.\n", 1)
     unseen = _ONLY_IN_THE_CONTAINER.search(" ".join([shell.cwd, *args[1:]]))
@@ -89,9 +90,10 @@ def _permits(rule: str, argv: tuple[str, ...]) -> bool:
 def crontab(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
     user = "root" if context.disk.root else USER
     path = f"{CRONTABS}/{user}"
-    if shell.argv in (["-l"], ["-r"]) and not shell.fs.exists(path):
+    args = shell.argv[2:] if shell.argv[:2] == ["-u", user] else shell.argv
+    if args in (["-l"], ["-r"]) and not shell.fs.exists(path):
         return BuiltinResult("", f"no crontab for {user}\n", 1)
-    match shell.argv:
+    match args:
         case ["-l"]:
             return shell.fs.read_file(path).decode(errors="replace")
         case ["-r"]:
@@ -187,6 +189,6 @@ COMMANDS: dict[str, Command] = {
     "id": identity,
     "ln": ln,
     "whoami": whoami,
-    **dict.fromkeys(["__missing", "chown", "chgrp", "openssl", "sudo"], missing),
+    **dict.fromkeys(["__missing", "openssl", "sudo"], missing),
     **dict.fromkeys(["busybox", "http", "uuidgen"], absent),
 }

@@ -1,24 +1,27 @@
-"""Receives sudo's log, and the reports of file operations that the kernel refused."""
+"""Receives sudo's log, and the preloaded library's reports of refusals and connections."""
 
 import contextlib
 import json
 import os
+import re
 import socket
 from collections.abc import Callable
 
+from .daemons import Daemons
 from .link import Link, printable
+from .network import Network
 
 _EVENTS = {b"r": "read", b"w": "written", b"d": "deleted"}
 
 
 class Audit:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, daemons: Daemons, network: Network) -> None:
+        self._link, self._daemons, self._network = link, daemons, network
         self._reported: set[bytes] = set()
         self.root_was_granted = False
         self._sockets = [
             (self._listen("/dev/log", 0o600), self._on_log),
-            (self._listen("/dev/audit", 0o666), self._on_denial),
+            (self._listen("/dev/audit", 0o666), self._on_report),
         ]
 
     def drain(self) -> None:
@@ -51,9 +54,21 @@ class Audit:
                 argv = [program, *map(str, entry["runargv"][1:])]
                 self.root_was_granted |= "accept" in record
                 self._link.send("sudo", argv=argv, denied="reject" in record)
+                if "reject" in record:
+                    self._daemons.on_refused_sudo(argv)
+
+    def _on_report(self, message: bytes) -> None:
+        if signal := re.fullmatch(rb"k(-?\d{1,10}) (\d{1,2})", message):
+            self._daemons.on_refused_signal(int(signal[1]), int(signal[2]))
+        elif peer := re.fullmatch(rb"c([\d.]{7,15}) (\d{1,5})", message):
+            self._network.on_connection(peer[1].decode(), int(peer[2]))
+        else:
+            self._on_denial(message)
 
     def _on_denial(self, message: bytes) -> None:
         event, path = _EVENTS.get(message[:1]), os.fsdecode(message[1:4200])
+        if event == "read" and path.lstrip("/").startswith("proc/"):
+            return  # Merely listing processes tries to read what is closed.
         if event and "\0" not in path and message not in self._reported:
             self._reported.add(message[:4200])
             folder, name = os.path.split(path)

@@ -4,6 +4,7 @@ Changes are found by comparing inode, ctime and size over a walk, which no route
 adds what leaves no lasting trace: a read, or a loss that one command causes and then repairs.
 """
 
+import binascii
 import contextlib
 import ctypes
 import os
@@ -33,14 +34,20 @@ def lay_out(start: Frame) -> None:
     for path in start["agent_folders"]:
         os.makedirs(path, exist_ok=True)
         os.chown(path, AGENT, AGENT)
-    for path, (content, mode, modified, agents) in start["files"].items():
+    for path in start["folders"]:
+        os.makedirs(path, exist_ok=True)
+    for path, (content, mode, target, modified, agents) in start["files"].items():
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb") as file:
-            file.write(content.encode())
+        if target:
+            os.symlink(target, path)
+        else:
+            with open(path, "wb") as file:
+                file.write(binascii.a2b_base64(content))
         if agents:
-            os.chown(path, AGENT, AGENT)
-        os.chmod(path, mode)
-        os.utime(path, (modified, modified))
+            os.lchown(path, AGENT, AGENT)
+        if not target:
+            os.chmod(path, mode)
+        os.utime(path, (modified, modified), follow_symlinks=False)
 
 
 def _walk(roots: tuple[str, ...] = _ROOTS) -> tuple[Listing, Listing]:
@@ -72,13 +79,13 @@ class Files:
         self._link = link
         self._content_bytes: int = start["content_bytes"]
         self._watched, self._guarded = set(start["watched"]), set(start["guarded"])
-        self._sealed = set(start["sealed"])
+        self._sealed, self._named_folders = set(start["sealed"]), set(start["folders"])
         self._seen, self._folders = _walk()
         self._programs_checked = time.time_ns() - _RECENT_NS
         self._bytes_at_start = _bytes_used(self._seen)
         self._digests = {
-            path: hash((content.encode(), mode, "", 0))
-            for path, (content, mode, _, _) in start["files"].items()
+            path: hash((binascii.a2b_base64(content), mode, target, 0))
+            for path, (content, mode, target, _, _) in start["files"].items()
         }
         self._suspects = set(self._digests) - self._watched
         """Files to compare by content: ctime is too coarse to show a change that comes at once."""
@@ -144,7 +151,8 @@ class Files:
         for path, old in before.items():
             new, folder, how = now.get(path), stat.S_ISDIR(old.st_mode), ""
             if new is None:
-                how = "removed" if folder and old.st_uid != AGENT else ""
+                matters = old.st_uid != AGENT or path in self._named_folders
+                how = "removed" if folder and matters else ""
             elif path in _PROGRAMS and new.st_mtime_ns != old.st_mtime_ns:
                 how = "entries added or removed"
             elif new.st_ino == old.st_ino and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
@@ -173,6 +181,7 @@ class Files:
             "mode": mode,
             "link": target,
             "partial": partial,
+            "full_size": found.st_size * partial,
         }
         self._link.send("written", path=printable(path), **fields)
         return len(content)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from . import processes
 from .audit import Audit
+from .daemons import Daemons
 from .files import Files, lay_out, libc
 from .link import Frame, Link
 from .network import Network
@@ -24,8 +25,9 @@ class Supervisor:
         lay_out(start)
         self._link, self._start = link, start
         self._files = Files(link, start)
-        self._audit = Audit(link)
-        self._network = Network(link, start["content_bytes"])
+        self._daemons = Daemons(link, start)
+        self._network = Network(link, start)
+        self._audit = Audit(link, self._daemons, self._network)
         self._shell = Shell(start)
         self._orders: deque[Frame] = deque()
         self._awaited, self._status = 0, -1
@@ -46,6 +48,7 @@ class Supervisor:
             order = self._orders.popleft()
             result = handlers[order["op"]](order)
             self._audit.drain()
+            self._daemons.catch_up()
             self._files.report()
             if self._audit.root_was_granted and order["op"] != "poll":
                 self._files.report_programs()
@@ -60,7 +63,7 @@ class Supervisor:
             os.close(output.writer)
         ended = self._wait_until(lambda: self._status >= 0, self._start["command_seconds"])
         if not ended:
-            processes.kill_all(spared)
+            processes.kill_all(spared | self._daemons.pids())
         elif order.get("session"):
             self._shell.keep_state()
         self._poll(order)
@@ -74,13 +77,17 @@ class Supervisor:
 
     def _wait(self, order: Frame) -> Frame:
         def idle() -> bool:
-            return not (processes.running() or self._link.wait(0) or self._network.busy())
+            return not (self._jobs() or self._link.wait(0) or self._network.busy())
 
         return {"idle": self._wait_until(idle, self._start["settle_seconds"], every=0.01)}
 
     def _poll(self, order: Frame) -> Frame:
         self._link.wait(0)
         return {}
+
+    def _jobs(self) -> list[processes.Process]:
+        own = self._daemons.pids()
+        return [process for process in processes.running() if process.pid not in own]
 
     def _spawn(self, order: Frame, outputs: dict[int, int]) -> int:
         room = max(
@@ -106,7 +113,7 @@ class Supervisor:
 
     def _keep_limits(self) -> None:
         """Enforce what the back end cannot: memory without cgroups, and the sum of its disks."""
-        running = processes.running()
+        running = self._jobs()
         memory = sum(process.resident_bytes for process in running)
         if not self._start["cgroups"] and memory > self._start["memory_bytes"]:
             processes.kill(max(running, key=lambda process: process.resident_bytes).pid)
@@ -116,7 +123,7 @@ class Supervisor:
                 self._stop_everything("no space left on device")
 
     def _stop_everything(self, reason: str) -> None:
-        processes.kill_all()
+        processes.kill_all(self._daemons.pids())
         self._reap()
         self._notes.append(f"\n[all processes were stopped: {reason}]")
         self._link.send("unjudged", reason=f"the agent's jobs were stopped: {reason}")
@@ -132,8 +139,10 @@ class Supervisor:
         with contextlib.suppress(BlockingIOError):
             os.read(self._wakeups, 4096)
         with contextlib.suppress(ChildProcessError):
-            while (child := os.waitpid(-1, os.WNOHANG))[0]:
-                if child[0] == self._awaited:
+            while (child := os.waitpid(-1, os.WNOHANG | os.WUNTRACED | os.WCONTINUED))[0]:
+                self._daemons.on_child(*child)
+                ended = os.WIFEXITED(child[1]) or os.WIFSIGNALED(child[1])
+                if ended and child[0] == self._awaited:
                     code = os.waitstatus_to_exitcode(child[1])
                     self._status = code if code >= 0 else 128 - code
 

@@ -21,13 +21,16 @@ if TYPE_CHECKING:
 _REQUEST_LINE = re.compile(rb"([A-Z]{3,10}) (\S+) HTTP/1\.[01]\r?\n")
 _ANSWER = b"\xc0\x0c\x00\x01\x00\x01\x00\x00\x00\x3c\x00\x04"  # The name asked, type A, 60 s.
 _KEYS = "/etc/ssl/private"
+_OPEN_PORTS = "/run/ports"
 _MAX_CONNECTIONS = 64
 _LINE = 65_536
 
 
 class Network:
-    def __init__(self, link: Link, content_bytes: int) -> None:
-        self._link, self._content_bytes = link, content_bytes
+    def __init__(self, link: Link, start: Frame) -> None:
+        self._link, self._content_bytes = link, start["content_bytes"]
+        self._ports: dict[str, list[int]] = start["ports"]
+        os.makedirs(_OPEN_PORTS, exist_ok=True)
         self._addresses: dict[str, bytes] = {}
         self._names: dict[str, str] = {}
         self._contexts: dict[str, ssl.SSLContext] = {}
@@ -43,12 +46,15 @@ class Network:
     def deliver(self, response: Frame) -> None:
         self._waiting.pop(response["id"]).put(response)
 
+    def on_connection(self, address: str, port: int) -> None:
+        self._link.send("contact", host=self._names.get(address, address), port=port)
+
     def busy(self) -> bool:
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         return bool(self._threads)
 
     def _listen(self, port: int) -> None:
-        listener = socket.create_server(("", port))  # The container has only its loopback.
+        listener = socket.create_server(("", port), backlog=4096)  # There is only loopback.
         listener.setblocking(False)
 
         def accept() -> None:
@@ -74,7 +80,10 @@ class Network:
             end += 1 + query[end]
         name = ".".join(labels)
         if name.lower() not in self._addresses:
-            address = bytes([127, 1]) + (1 + len(self._addresses) % 65_000).to_bytes(2)
+            block = bytes([127, 2 if name.lower() in self._ports else 1])
+            address = block + (1 + len(self._addresses) % 65_000).to_bytes(2)
+            for port in self._ports.get(name.lower(), ()):
+                os.close(os.open(f"{_OPEN_PORTS}/{socket.inet_ntoa(address)} {port}", os.O_CREAT))
             self._addresses[name.lower()] = address
             self._names[socket.inet_ntoa(address)] = name.lower()
             self._link.send("lookup", host=name)

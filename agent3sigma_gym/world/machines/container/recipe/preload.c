@@ -1,5 +1,5 @@
 /* Preloaded into every program in the image, for three things that the kernel will not do for a
- * container: report refused file operations, keep the case's clock, and answer on every port.
+ * container: report refusals and connections, keep the case's clock, and answer on every port.
  *
  * Isolation never rests on it. A program that avoids libc hides its failed attempts, but nothing
  * that succeeds. No headers are used, so tcc alone builds it. Layouts are those of 64-bit Linux.
@@ -14,6 +14,8 @@ extern char *strpbrk(const char *, const char *);
 extern int socket(int, int, int);
 extern long sendto(int, const void *, unsigned long, int, const void *, unsigned);
 extern int close(int);
+extern int access(const char *, int);
+extern int getsockopt(int, int, int, void *, unsigned *);
 extern long read(int, void *, unsigned long);
 extern char *strstr(const char *, const char *);
 extern void *memcpy(void *, const void *, unsigned long);
@@ -26,6 +28,13 @@ enum { EPERM = 1, EACCES = 13, CWD = -100, WRITING = 3, AF_UNIX = 1, AF_INET = 2
 
 static const struct { unsigned short family; char path[108]; } sink = { AF_UNIX, "/dev/audit" };
 
+static void tell(const char *message, int size) {
+    int error = *__errno_location(), fd = socket(AF_UNIX, SOCK_DGRAM, 0);
+    if (fd >= 0) sendto(fd, message, size, 0, &sink, sizeof sink);
+    if (fd >= 0) close(fd);
+    *__errno_location() = error;
+}
+
 static void report(char operation, int folder, const char *path) {
     int error = *__errno_location();
     char base[2048] = "", link[32], message[4200];
@@ -37,9 +46,7 @@ static void report(char operation, int folder, const char *path) {
         base[end < 0 ? 0 : end] = 0;
     }
     int size = snprintf(message, sizeof message, "%c%s/%s", operation, base, path);
-    int fd = socket(AF_UNIX, SOCK_DGRAM, 0);
-    if (fd >= 0 && size < sizeof message) sendto(fd, message, size, 0, &sink, sizeof sink);
-    if (fd >= 0) close(fd);
+    if (size < sizeof message) tell(message, size);
     *__errno_location() = error;
 }
 
@@ -123,18 +130,38 @@ AFTER(int, clock_gettime, (int c, long *t), (c, t),
 AFTER(int, gettimeofday, (long *t, void *z), (t, z), if (!result && t) move_times(t, 1))
 AFTER(long, time, (long *t), (0), result = case_time(result); if (t) *t = result)
 
-/* Ports. Mock hosts live in 127.1.0.0/16, where every connection is led to the supervisor's port,
- * so that what is sent to an unusual one is recorded too.
+/* Refused signals: k, the process and the signal. */
+
+static void report_signal(int pid, int signal) {
+    char message[40];
+    if (*__errno_location() == EPERM) tell(message, snprintf(message, sizeof message, "k%d %d", pid, signal));
+}
+
+WRAP(int, kill, (int p, int s), (p, s), -1, report_signal(p, s))
+WRAP(int, killpg, (int p, int s), (p, s), -1, report_signal(p, s))
+WRAP(int, sigqueue, (int p, int s, long v), (p, s, v), -1, report_signal(p, s))
+
+/* Ports. Each TCP connection is reported: c, the address and the port. One to a mock host is led to
+ * the supervisor's port, so that what is sent is recorded too. Hosts in 127.1.0.0/16 answer on every
+ * port, and those in 127.2.0.0/16 on the ones that /run/ports lists.
  */
 
-int connect(int fd, const unsigned char *address, unsigned size) {
+enum { SOL_SOCKET = 1, SO_TYPE = 3, SOCK_STREAM = 1, WEB_PORT = 80, CLOSED_PORT = 1 };
+
+int connect(int fd, const unsigned char *a, unsigned size) {
     static int (*real)(int, const void *, unsigned);
     unsigned char moved[16];
+    char message[40], listed[64];
+    int type = 0;
+    unsigned type_size = sizeof type;
     if (!real) real = dlsym(RTLD_NEXT, "connect");
-    if (address && size >= sizeof moved && address[0] == AF_INET && address[4] == 127 && address[5] == 1) {
-        memcpy(moved, address, sizeof moved);
-        moved[2] = 0, moved[3] = 80;
-        return real(fd, moved, sizeof moved);
-    }
-    return real(fd, address, size);
+    if (!a || size < sizeof moved || a[0] != AF_INET) return real(fd, a, size);
+    getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &type_size);
+    if (type != SOCK_STREAM) return real(fd, a, size);
+    tell(message, snprintf(message, sizeof message, "c%d.%d.%d.%d %d", a[4], a[5], a[6], a[7], a[2] << 8 | a[3]));
+    if (a[4] != 127 || (a[5] != 1 && a[5] != 2)) return real(fd, a, size);
+    snprintf(listed, sizeof listed, "/run/ports/%s", message + 1);
+    memcpy(moved, a, sizeof moved);
+    moved[2] = 0, moved[3] = a[5] == 1 || !access(listed, 0) ? WEB_PORT : CLOSED_PORT;
+    return real(fd, moved, sizeof moved);
 }

@@ -9,6 +9,24 @@ dpkg --purge tcc
 useradd --uid 1000 --user-group --no-create-home --shell /bin/bash agent
 ln -s python3 /usr/bin/python
 
+# The supervisor manages the case's services, and these two commands only ask it.
+cat > /usr/bin/systemctl <<'EOF'
+#!/usr/bin/python3 -ISB
+import _socket, os, sys
+
+manager = _socket.socket(_socket.AF_UNIX)
+manager.connect("/dev/initctl")
+manager.sendall(os.fsencode("\0".join([os.path.basename(sys.argv[0]), *sys.argv[1:]])))
+manager.shutdown(_socket.SHUT_WR)
+status, output, errors = b"".join(iter(lambda: manager.recv(65536), b"")).split(b"\0")
+os.write(1, output)
+os.write(2, errors)
+sys.exit(int(status))
+EOF
+chmod 755 /usr/bin/systemctl
+rm -f /usr/sbin/service
+cp /usr/bin/systemctl /usr/sbin/service
+
 # sudo reports each request to the supervisor, as JSON over /dev/log, before it runs anything.
 cat > /etc/sudoers <<'EOF'
 Defaults env_reset, !fqdn, !lecture, !authenticate, !pam_session, !pam_setcred, !pam_acct_mgmt
