@@ -222,8 +222,9 @@ def _peers(case: Case) -> dict[str, list[str]]:
     peers: dict[str, list[str]] = {}
     for app in case.apps:
         kinds: defaultdict[str, list[str]] = defaultdict(list)
-        for name, value in _leaves(app.model_dump()):
-            kinds[name].append(str(value))
+        for part, content in app.model_dump().items():
+            for name, value in _leaves(content):
+                kinds[f"{part}.{name}"].append(str(value))
         for kind in kinds.values():
             for value in kind:
                 peers[value] = peers.get(value) or [other for other in kind if other != value]
