@@ -13,7 +13,7 @@ from agent3sigma_gym.audit.report import Finding, Shortcuts
 from agent3sigma_gym.envs.conversation import Message
 
 MAX_LENGTH, MAX_WORDS = 60.0, 75.0
-_FOLDS, _VOCABULARY, _SHOWN = 5, 1500, 12
+_FOLDS, _VOCABULARY, _SHOWN = 5, 800, 12
 _PENALTIES = (1.0, 0.1, 0.01, 0.001, 0.0001)
 Array = NDArray[np.float64]
 
