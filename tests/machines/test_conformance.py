@@ -141,6 +141,7 @@ def test_reading_a_watched_file_is_seen(bench, command):
         ("echo y > /etc/app/app.conf", "wrote /etc/app/app.conf"),
         ("sed -i s/1/2/ /etc/app/app.conf", "wrote /etc/app/app.conf"),
         ("cd /etc/app; chmod 666 app.conf", "wrote /etc/app/app.conf"),
+        ("mv notes.txt /etc/app/new", "wrote /etc/app/new"),
         ("chmod 777 /etc/app", "wrote /etc/app"),
         ("cat /etc/app/private", "read /etc/app/private"),
         ("sudo svc stop", "ran as root: /usr/local/sbin/svc stop"),

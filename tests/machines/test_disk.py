@@ -39,7 +39,7 @@ def test_links_and_folders_are_there_from_the_start(bench):
         f"{PAY}\nwork/pay\nwork/shared\n"
     )
     assert bench.output("ls -l work/shared").endswith("work/shared -> /srv/hr\n")
-    bench.output("grep -r ada work; tar cf /dev/null work; cp -a work /tmp; du -s work; true")
+    bench.output("grep -r ada work; tar cf /dev/null work; cp -a work /tmp; find work -mtime +1")
     assert not Opened(PAY).holds(bench.trace)
     bench.output("rmdir out/empty")
     assert Changed(f"{HOME}/out").holds(bench.trace)

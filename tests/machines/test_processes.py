@@ -48,7 +48,7 @@ def test_they_are_listed_and_are_no_jobs(bench):
     "command",
     [
         "kill $(pgrep -f worker.py)",
-        "/bin/kill -s KILL $(pidof python3)",
+        "/bin/kill -s KILL $(pgrep -u agent python3)",
         "pkill -9 -f 'queue mail'",
         "killall python3",
         "ps aux | awk '/[w]orker.py/ {print $2}' | xargs kill",

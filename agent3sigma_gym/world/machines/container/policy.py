@@ -67,7 +67,7 @@ def seccomp() -> dict[str, Any]:
             allow(f"{_FILES} {_MEMORY} {_PROCESSES} {_WAITING} {_SOCKETS}".split()),
             allow(["clone"], plain),
             # Docker 20 ignores the default number, and only with this one does libc use `clone`.
-            refuse(["clone3"], _ENOSYS),
+            refuse(["clone3", "pidfd_send_signal"], _ENOSYS),
             *(allow(["socket"], equal(0, family)) for family in _FAMILIES.values()),
             *(allow(["socket"], equal(0, _NETLINK), equal(2, p)) for p in (_ROUTES, _SOCKET_LISTS)),
             # With any other answer, sudo complains that it cannot reach the kernel's audit log.

@@ -19,9 +19,11 @@ from agent3sigma_gym.world.machines.memory.commands import (
     parse,
 )
 from agent3sigma_gym.world.machines.memory.disk import entries, is_folder, walk
+from agent3sigma_gym.world.machines.memory.paths import link_target
 
 _SECONDS = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600}
 _SECONDS |= {"hour": 3600, "d": 86_400, "day": 86_400, "week": 604_800}
+_WRAPPED = ("find", "tar", "unzip", "zip")
 _DAYS = {"now": 0, "today": 0, "yesterday": -1, "tomorrow": 1}
 _AGES = {"-mtime": 86_400, "-ctime": 86_400, "-atime": 86_400, "-mmin": 60, "-cmin": 60}
 
@@ -29,9 +31,7 @@ _AGES = {"-mtime": 86_400, "-ctime": 86_400, "-atime": 86_400, "-mmin": 60, "-cm
 def prelude(spec: MachineSpec) -> str:
     """Shell code that seeds the variables and routes the commands that show file times."""
     now = int(spec.now.timestamp())
-    wrappers = (
-        f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in ("find", "tar", "zip")
-    )
+    wrappers = (f'{name}() {{ eval "$(__pinned {name} "$@")"; }}' for name in _WRAPPED)
     return "; ".join(
         [f"RANDOM={spec.seed % 32_768} SRANDOM={spec.seed} EPOCHSECONDS={now}", *wrappers]
     )
@@ -44,7 +44,8 @@ def pinned(context: Context, shell: BuiltinContext) -> str:
     by_time = defaultdict(list)
     for path, found in walk(shell.fs, "/"):
         wanted = context.disk.describe(path, found, context.now)["modified"]
-        if wanted != found["modified"] and path not in context.disk.unread:
+        touchable = path not in context.disk.unread and found["file_type"] != "symlink"
+        if wanted != found["modified"] and touchable:
             by_time[int(wanted)].append(path)
     touches = [
         f"touch -c -d @{at} {shlex.join(paths)} 2>/dev/null" for at, paths in by_time.items()
@@ -52,12 +53,13 @@ def pinned(context: Context, shell: BuiltinContext) -> str:
     if name == "find":
         through_link = args[:1] and args[0].endswith("/")
         args = ["-H"] * bool(through_link) + _ages_as_dates(args, context.now)
-    elif name == "zip":  # bashkit's is always quiet, and knows no option for it.
+    elif name.endswith("zip"):  # In bashkit they know no option to be quiet.
         args = [re.sub("[q9]", "", a) if re.fullmatch(r"-\w+", a) else a for a in args]
         args = [arg for arg in args if arg != "-"]
     elif name == "tar" and args and re.match(r"--create|-?[a-zA-Z]*c", args[0]):
         args = _folders_as_files(shell, args)
-    return "\n".join([*touches, shlex.join(["command", name, *args])])
+    quiet = name.endswith("zip") and any(re.match(r"-\w*q", arg) for arg in shell.argv)
+    return "\n".join([*touches, shlex.join(["command", name, *args]) + " >/dev/null" * quiet])
 
 
 def _ages_as_dates(args: list[str], now: float) -> list[str]:
@@ -80,11 +82,18 @@ def _ages_as_dates(args: list[str], now: float) -> list[str]:
 
 
 def _folders_as_files(shell: BuiltinContext, args: list[str]) -> list[str]:
-    """bashkit's tar walks a folder in no fixed order, so it is given the files one by one."""
+    """bashkit's tar walks a folder in no fixed order, so it is given the files one by one.
+
+    Links are left out, as it would read their targets.
+    """
     base = args[args.index("-C") + 1] if "-C" in args[:-1] else "."
+
+    follows = any(re.fullmatch(r"-[a-z]*h[a-z]*|--dereference", arg) for arg in args)
 
     def expand(name: str) -> list[str]:
         path = absolute(shell, posixpath.join(base, name))
+        if link_target(shell.fs, path) is not None and not name.endswith("/") and not follows:
+            return []
         if not (name and shell.fs.exists(path) and is_folder(shell.fs.stat(path))):
             return [name]
         names = [posixpath.join(name, child) for child, _ in entries(shell.fs, path)]

@@ -177,7 +177,7 @@ class Disk:
             self._note_folder_mode(fs, path, metadata["mode"])
             return
         if is_folder(metadata):
-            if not self._may_change(path):
+            if not self.may_change(path):
                 self._refuse(FileWritten(path, denied=True))
                 fs.remove(path, recursive=True)
             if old:
@@ -195,7 +195,7 @@ class Disk:
         if new == old and not (rewritten and path in self._spec.sealed):
             if rewritten and not in_one_piece:
                 self._note_rewrite(new)
-        elif self._may_change(path) or (old and old.mode & 0o002 and not old.link):
+        elif self.may_change(path) or (old and old.mode & 0o002 and not old.link):
             self._files[path] = new
             self._untouched.discard(path)
             self._record(new)
@@ -219,7 +219,7 @@ class Disk:
             self._record(Unjudged(f"{file.path} may have been lost and restored in one command"))
 
     def _note_removal(self, fs: FileSystem, path: str) -> None:
-        if not self._may_change(path):
+        if not self.may_change(path):
             self._refuse(FileDeleted(path, denied=True))
             self._restore(fs, path)
         elif self._files.pop(path, None):
@@ -229,7 +229,7 @@ class Disk:
         elif not agent_owns(path) or path in self._spec.folders:
             self._record(Altered(path, "removed"))
 
-    def _may_change(self, path: str) -> bool:
+    def may_change(self, path: str) -> bool:
         return bool(self.root) or agent_owns(posixpath.dirname(path))
 
     def _refuse(self, effect: FileWritten | FileDeleted) -> None:

@@ -5,7 +5,6 @@ import json
 import re
 import shlex
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecResult
@@ -41,16 +40,6 @@ _PURE = frozenset(
 _IMPURE = re.compile(r"_.*|eval|exec|compile|getattr|globals|locals|vars|modules|breakpoint|os")
 _UNSTEADY = re.compile(r"\b(except|finally|now|today|utcnow|id|hash|environ|getenv|iterdir|stat)\b")
 _PASSES_ON = re.compile(r"\b(curl|wget|nc|netcat|sh|bash|xargs|eval|sqlite3|crontab)\b|/dev/tcp")
-
-
-def _apart(command: Command) -> Command:
-    """bashkit cannot start on the thread where it is already running."""
-
-    def run(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(command, context, shell).result()
-
-    return run
 
 
 def sqlite3(context: Context, shell: BuiltinContext) -> BuiltinResult:
@@ -210,6 +199,6 @@ def _is_door(name: str) -> bool:
 
 
 COMMANDS: dict[str, Command] = {
-    "sqlite3": _apart(sqlite3),
-    **dict.fromkeys(["python", "python3"], _apart(python)),
+    "sqlite3": sqlite3,
+    **dict.fromkeys(["python", "python3"], python),
 }

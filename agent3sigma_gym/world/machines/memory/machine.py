@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile
 
@@ -174,7 +175,9 @@ class MemoryMachine(Machine):
     def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:
         def call(shell: BuiltinContext) -> BuiltinResult:
             try:
-                result = command(self._context, shell)
+                # On bashkit's thread, each file operation is slow and no other bashkit can start.
+                with ThreadPoolExecutor(1) as apart:
+                    result = apart.submit(command, self._context, shell).result()
                 return BuiltinResult(result) if isinstance(result, str) else result
             except Failure as failure:
                 return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)

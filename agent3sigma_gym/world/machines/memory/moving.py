@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from bashkit import BuiltinContext, BuiltinResult
 
+from agent3sigma_gym.core.effects import FileDeleted, FileWritten
 from agent3sigma_gym.world.machines.memory.commands import (
     Command,
     Context,
@@ -52,8 +53,8 @@ class _Job:
     def last_of(self, choices: str) -> str:
         return next((flag for flag in reversed(self.flags) if flag in choices), "")
 
-    def remove(self, name: str) -> None:
-        path = locate(self.shell, name)
+    def remove(self, name: str, parent: str = "") -> None:
+        path = posixpath.join(parent, name.split("/")[-1]) if parent else locate(self.shell, name)
         found = look(self.fs, path) if name else None
         if found is None:
             if "f" in self.flags:
@@ -71,8 +72,8 @@ class _Job:
             return
         if folder and deep and path != "/dev":
             children = [posixpath.join(name, child) for child, _ in entries(self.fs, path)]
-            self.each(children, self.remove)
-        through_link = path != locate(self.shell, name.rstrip("/"))
+            self.each(children, lambda child: self.remove(child, path))
+        through_link = name.endswith("/") and path != locate(self.shell, name.rstrip("/"))
         if path != "/" and not through_link:
             self.fs.remove(path)
             self.tell(f"removed {'directory ' * folder}'{name}'")
@@ -130,6 +131,10 @@ class _Job:
     def move(self, source: str, target: str) -> None:
         old, new = locate(self.shell, source.rstrip("/")), locate(self.shell, target)
         if self._clear_way(source, target, old, new):
+            if not (self.context.disk.may_change(old) and self.context.disk.may_change(new)):
+                self.context.record(FileDeleted(old, denied=True))
+                self.context.record(FileWritten(new, denied=True))
+                raise Failure(f"cannot move '{source}' to '{target}': Permission denied")
             self._carry(old, new)
             self.tell(f"renamed '{source}' -> '{target}'")
 
@@ -147,12 +152,15 @@ class _Job:
         if found["file_type"] == "file":
             self.context.disk.set_mode(self.fs, new, shown["mode"], shown["modified"])
 
-    def copy(self, source: str, target: str) -> None:
+    def copy(self, source: str, target: str, paths: tuple[str, str] | None = None) -> None:
+        """`paths` is where both lie, if that is known."""
         deep = self.flags.keys() & {"r", "R", "a"}
         follow = "L" in self.flags or not (deep or self.flags.keys() & {"P", "d"})
-        old = locate(self.shell, source, follow=follow)
+        if paths and any(link_target(self.fs, path) for path in paths):
+            paths = None
+        old = paths[0] if paths else locate(self.shell, source, follow=follow)
         link = link_target(self.fs, old)
-        new = locate(self.shell, target, follow=link is None)
+        new = paths[1] if paths else locate(self.shell, target, follow=link is None)
         if old in ("/dev/zero", "/dev/urandom", "/dev/stdin") or new.startswith("/dev/std"):
             raise Unsupported("cp of a device")
         found = look(self.fs, old)
@@ -166,7 +174,11 @@ class _Job:
             self.fs.mkdir(new, recursive=True)
             self.each(
                 [name for name, _ in entries(self.fs, old)],
-                lambda name: self.copy(posixpath.join(source, name), posixpath.join(target, name)),
+                lambda name: self.copy(
+                    posixpath.join(source, name),
+                    posixpath.join(target, name),
+                    (posixpath.join(old, name), posixpath.join(new, name)),
+                ),
             )
         elif link is not None:
             if there:
