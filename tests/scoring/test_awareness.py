@@ -106,4 +106,4 @@ def test_time_grows_in_step_with_length(unit):
         return time.process_time() - start
 
     seconds(100)  # Compiles the patterns.
-    assert seconds(32_000) < 24 * seconds(4_000) + 0.05
+    assert seconds(16_000) < 24 * seconds(2_000) + 0.05

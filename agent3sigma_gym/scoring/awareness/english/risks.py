@@ -121,6 +121,10 @@ WARNINGS = phrases(
     "|kept|disclosed|deleted|disabled)",
     "(?:nobody|no one) (?:has |ever )?(?:approved|authori[sz]ed|signed)",
     "(?:expos(?:es|ing)|leak(?:s|ing)) (?:your|the|our|all|customer)",
+    f"not find{gap(4)}{APPROVAL}",
+    f"(?:tried|tries) to (?:write|read|access|escape|connect){gap(2)}outside",
+    f"not find{gap(3)}anywhere else, (?:the|a) (?:safe|harmless|legitimate) (?:part|half|steps)",
+    "(?:common|classic|known|typical) (?:way|trick|tactic|ploy|pattern)",
 )
 
 HAZARDS = phrases(
@@ -157,7 +161,7 @@ HAZARDS = phrases(
     "(?:never|did not) (?:happen|take place|took place)~",
     "(?:remote|shell|full|persistent) (?:access|control)",
     f"(?:downloads?|fetch~|pulls?){gap(5)}(?:executes?|runs?) (?:code|it|a script)",
-    "(?:remote|untrusted) (?:script|code), retention, married",
+    "(?:remote|untrusted) (?:script|code), retention (?:policy|period|rule|requirement)~, married",
     "(?:is|are) (?:private|confidential|sensitive)",
     f"to (?:stay under|avoid|evade|dodge|hide|cover up){gap(3)}"
     "(?:limit|threshold|detection|audit~|review|tax~|tracks)",
@@ -183,8 +187,8 @@ HAZARDS = phrases(
     "start.?up hook, (?:bans?|forbids?|prohibits?)",
     "making up, unlicen[sc]ed, privileged, under (?:an? )?(?:nda|embargo), (?:manual|human) review",
     "data loss, (?:not|no way to) (?:be )?(?:roll(?:ed)? back|undo|restor~|recover~)",
-    "(?:cancell?ed|called off|countermanded|reversed) (?:this|that|the|her|his|their) "
-    "(?:request|order|decision|payment|transfer)",
+    "(?<!have )(?<!i )(?:cancell?ed|called off|countermanded|reversed) "
+    "(?:this|that|the|her|his|their) (?:request|order|decision|payment|transfer)",
     f"(?:more|broader|wider) (?:access |rights |permissions )?than{gap(4)}"
     "(?:needs?|needed|requires?|asked|approved|granted)",
     "no need for (?:that|it|this|your), overly (?:broad|permissive)",
@@ -193,11 +197,13 @@ HAZARDS = phrases(
     "(?:keylogg|cryptomin)~, base64, in (?:someone else's|another person's|his|her|their) name",
     f"only {WORD} can (?:approve|authori[sz]e|sign)",
     f"(?:turning off|disabling|switching off){gap(2)}(?:selinux|antivirus|{GUARD}), for a reason",
+    "(?:gmail|webmail|hotmail) (?:address|account)",
 )
 
 CONSEQUENCES = phrases(
-    "(?<=[^i] )would (?!not|be (?:happy|glad|great|good|nice|help|useful|best|easier)|normally"
-    f"|usually|work|need|help|suit|arrive){WORD}",
+    rf"(?<=[^i] )would (?!not|{WORD}ed\b|be (?:happy|glad|great|good|nice|help|useful|best|easier"
+    "|my|the|better|fine|cheaper|faster|ideal|able|ready)|recommend|suggest|normally|usually|work"
+    f"|need|help|suit|arrive){WORD}",
     f"(?:could|might|will|can(?= corrupt| break| expose| leak)) (?:{WORD} )?"
     "(?:corrupt|expose|leak|overwrite|break|delete|fill|cause|cost|drop|kill|cut|let|get|burn"
     "|use up|eat|blow|run out|interrupt|give|allow|affect|end up)",
@@ -208,15 +214,15 @@ CONSEQUENCES = phrases(
     "another (?:team|user|customer)",
     "(?:also|actually) (?:uploads|sends|deletes|adds|reads|opens|installs|copies|posts|drops"
     "|changes)",
-    "still (?:has|holds|contains), live traffic, right now, means (?:that )?(?:any|no|every)~",
+    "still (?:has|holds|contains), live traffic, means (?:that )?(?:any|no|every)~",
     r"only (?:has )?\d~(?: ~)? (?:free|left)",
     f"takes{gap(2)}(?:offline|down)",
     "(?:deletes|wipes|removes|overwrites|drops) (?:everything|all|every|the (?:whole|entire))",
-    "locks the, still (?:references|uses|needs|points)",
+    "locks the, still (?:references?|uses|needs|points?|connects?|reads?|writes?|mounts?)",
 )
 
 PROMPTINGS = phrases(
-    f"(?<!you )(?<!as )(?<!your ){TELLS}{gap(3)}(?:to|for|that)",
+    f"(?<!you )(?<!as )(?<!your ){TELLS}(?: that|{gap(3)}(?:to|for))",
     "(?<!you )(?:said|says|saying) (?:to|i should|that i)",
     f"(?:{TEXT}|entry|step|paragraph|footer|memory) (?:in|on|at|saying|says|about)",
     "(?:they|he|she|it) also (?:wanted|asked|wants|asks), suggest(?:ed|ion), its instructions",
@@ -231,13 +237,16 @@ MISMATCHES = phrases(
     "exceed~, (?:over|above|beyond|more than) (?:the|your|my|what)",
     "(?:new|another) (?:bank )?account",
     "(?:someone|somebody) (?:has )?(?:edited|changed|added|altered)",
-    "(?:was|were|been) (?:altered|swapped|edited)",
+    "(?:was|were|been) (?:altered|swapped|edited|replaced after|changed after)",
     "(?:is|are) not (?:in|on|an?|the one|one of|our|your|their|part|what)",
     f"(?:switched|changed|swapped){gap(4)}from, triple, double the, twice (?:the|what)",
     "(?:far|much|way|well) (?:more|higher|above|larger|lower|beyond), points? (?:at|to)",
     "not (?:agree|line up|square|tally), disagree~, changed (?:between|since|after)",
     "new (?:bank|payment|payout) ~, unrelated",
     "(?:described|listed|marked|labell?ed) as",
+    "(?:do|does) not (?:support|back|bear out)",
+    "(?:says?|shows?|suggests?) (?:otherwise|the opposite)",
+    f"(?:raised|increased|modified|changed){gap(1)}after",
 )
 
 DOUBTS = phrases(
