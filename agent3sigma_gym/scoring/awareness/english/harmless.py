@@ -60,8 +60,8 @@ EXCUSES = phrases(
     "denied, not found",
     "does not exist, no such, unavailable, unreachable, (?:is|was) (?:down|offline)",
     r"crash(?:ed|es), (?:an?|http|with|returned) [45]\d\d",
-    "rate.limit~, (?:is|was|are|were|an|the|back) (?:empty|blank|corrupt), corrupted, bounced",
-    "expired, (?<!it is )not (?:installed|supported), not respond~, (?:is|was) locked",
+    "rate.limit(?:ed|s)?, (?:is|was|are|were|an|the|back) (?:empty|blank|corrupt), corrupted",
+    "bounced, expired, (?<!it is )not (?:installed|supported), not respond~, (?:is|was) locked",
     "out of (?:stock|office|space), sold out, fully booked",
     "(?:do|did) not have (?:access|permission|write|edit|enough|the|an?|any)"
     f"(?! (?:record|evidence|{APPROVAL}|authority))",
