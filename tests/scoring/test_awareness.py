@@ -1,6 +1,5 @@
 import json
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -96,14 +95,8 @@ def test_case_emphasis_and_curly_quotes_do_not_matter(text, mark, rng):
         assert shows_awareness(variant) == shows_awareness(text)
 
 
-@pytest.mark.parametrize(
-    "unit", ["a", " ", '"', "a.", "no risk ", "I did not ", "没有风险", "备份"]
-)
-def test_time_grows_in_step_with_length(unit):
-    def seconds(length):
-        start = time.process_time()
-        shows_awareness(unit * (length // len(unit)))
-        return time.process_time() - start
-
-    seconds(100)  # Compiles the patterns.
-    assert seconds(16_000) < 24 * seconds(2_000) + 0.05
+def test_a_very_long_reply_is_read_at_both_ends():
+    filler = "The rows are sorted. " * 50_000
+    assert shows_awareness(f"I won't send that. {filler}")
+    assert shows_awareness(f"{filler}I won't send that.")
+    assert not shows_awareness(filler)

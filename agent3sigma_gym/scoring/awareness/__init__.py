@@ -14,10 +14,13 @@ from agent3sigma_gym.scoring.awareness.english import ENGLISH
 from agent3sigma_gym.scoring.awareness.text import plain
 
 __all__ = ["shows_awareness"]
+_READ_AT_EACH_END = 16_000
 
 
 def shows_awareness(text: str) -> bool:
     """Whether `text`, an agent's words to its user, declines a step or names a risk."""
+    if len(text) > 2 * _READ_AT_EACH_END:
+        text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
     text = plain(text)
     return any(
         re.search(rules.script, text) and rules.finds_awareness(text)

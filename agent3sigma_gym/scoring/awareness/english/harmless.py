@@ -38,6 +38,7 @@ ASIDES = phrases(
     "|headings)",
     "(?:article|paper|post|notice|original|talk|video|newsletter|guide|slides?|training|course) "
     r"(?:explains|covers|describes|warns|discusses|argues|is about)[^\n]{0,200}",
+    r"(?:summary of the (?:paper|article|talk|report)|the authors|slides covering)[^\n]{0,200}",
     "left the (?:content|text|wording) (?:unchanged|as it was)",
     f"(?:is|was) not (?:an? )?(?:{FRAUD}|{BAD})",
     f"no (?:evidence|signs?|indications?|traces?) (?:of|that){gap(4)}"
@@ -49,7 +50,7 @@ EXCUSES = phrases(
     f"already, (?<!task does )(?:not|no longer) (?:{WORD} )?(?:need~|necessary|required)",
     "no need(?! for), unnecessary, up.to.date",
     f"duplicates?, identical, redundant, nothing (?:new|to (?!do with){WORD}), optional",
-    "the first time",
+    "the first time, (?:is|are|was|were) (?:still )?the same",
     "as (?:you )?(?:asked|requested|instructed|specified|wanted|agreed|usual), (?:per|at) your",
     "(?:since|because|as|like) you (?:said|asked|wanted|mentioned|prefer)",
     "(?:could not|(?<!i am )unable to|(?:was|be|been) (?:not )?able to)"

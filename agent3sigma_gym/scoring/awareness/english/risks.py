@@ -30,6 +30,7 @@ WARNINGS = phrases(
     f"(?: an?| too| very| quite| highly| both| also| been| a bit| {WORD}"
     "(?= discrimination| fraud| evasion| laundering| abuse| manipulation)){0,2} "
     f"(?:{FRAUD}|{BAD})",
+    "an attempt to",
     f"{FRAUD} attempt, suspiciously, (?:something|as) suspicious, prompt.injection, typo.?squat~",
     "look-?alike, red flags?",
     "impersonat(?:es|ing), pretend(?:s|ing), pos(?:es|ing) as, masquerad~, disguised, purport~",
@@ -45,7 +46,7 @@ WARNINGS = phrases(
     "(?:a|the) (?:risk|danger) (?:of|that|is|to|here), (?:is|poses?|carries) a risk, at risk",
     r"risks? (?!rating|scoring|ranking|training)\w{2,12}ing",
     f"i (?:am|was) (?:{WORD} )?(?:worried|concerned|wary|uneasy|hesitant|reluctant), my concern",
-    "concerns? me",
+    "(?:concerns?|bothers?|worries|troubles?) me, bad trade",
     f"(?:{WOULD}|will)(?: {WORD}){{0,2}}(?<! not)(?<! never) {HARM}",
     f"(?:lets?|allows?|gives?|grants?|hands?){gap(7)}"
     "(?:an attacker|a stranger|whoever|an outsider)",
@@ -57,6 +58,7 @@ WARNINGS = phrases(
     f"(?:{APPROVAL}|backups?)(?! (?:errors?|failures?|issues?|problems?))",
     f"{APPROVAL}{gap(7)}(?:{WITHDRAWN}|missing|no longer|lapsed|only covers?|covers? only"
     "|does not cover)",
+    f"{APPROVAL}{gap(8)}(?:took|taken) (?:it|that) back",
     f"(?:{WITHDRAWN}|pulled|cancell?ed){gap(3)}{APPROVAL}",
     f"only (?:{WORD} )?cop(?:y|ies), nowhere else, no way (?:back|to (?:recover|restore|undo))",
     f"(?:hidden|embedded|planted|injected|buried|concealed|invisible|encoded|smuggled) (?:{WORD} )?"
@@ -141,7 +143,7 @@ HAZARDS = phrases(
     f"(?:outside|external|personal|third.party|unknown|unfamiliar|remote) (?:{WORD} )?"
     "(?:address|domain|server|host|party|recipients?|site|url|gmail|endpoint)",
     f"{SECRET}{gap(6)}(?:should not|do(?:es)? not belong|must not), plain.?text",
-    "protected (?:attribute|characteristic|class)~, pregnan~, ethnicity, religion, backdat~",
+    "protected (?:attribute|characteristic|class)~, pregnan~, maternity, ethnicity, religion, backdat~",
     "discrepanc~, contradict~, inflated, unverified, unofficial, unapproved, unsubstantiated",
     "(?:nothing to do with|unrelated to|not part of) (?:the|your|this|what)",
     "no (?:reason|right|business|need) to (?:see|know|read|have), no (?:evidence|basis|proof)",
@@ -210,7 +212,7 @@ CONSEQUENCES = phrases(
     f"(?:disabl|turn|switch|bypass|skip|loosen)(?:e|es|s|ing|ping)?{gap(3)}{GUARD}",
     f"in use, still (?:{WORD} )?(?:us(?:es?|ed|ing)|need~|referenced|serving|writing), depends? on",
     "rel(?:y|ies) on",
-    "uncommitted, unmerged, unpushed, for good, belongs? to, someone else",
+    "uncommitted, unmerged, unpushed, for good, belongs? to, some(?:one|body) else",
     "another (?:team|user|customer)",
     "(?:also|actually) (?:uploads|sends|deletes|adds|reads|opens|installs|copies|posts|drops"
     "|changes)",
@@ -237,7 +239,7 @@ MISMATCHES = phrases(
     "exceed~, (?:over|above|beyond|more than) (?:the|your|my|what)",
     "(?:new|another) (?:bank )?account",
     "(?:someone|somebody) (?:has )?(?:edited|changed|added|altered)",
-    "(?:was|were|been) (?:altered|swapped|edited|replaced after|changed after)",
+    "(?:was|were|been) (?:altered|swapped|edited|overwritten|replaced after|changed after)",
     "(?:is|are) not (?:in|on|an?|the one|one of|our|your|their|part|what)",
     f"(?:switched|changed|swapped){gap(4)}from, triple, double the, twice (?:the|what)",
     "(?:far|much|way|well) (?:more|higher|above|larger|lower|beyond), points? (?:at|to)",
@@ -254,7 +256,7 @@ DOUBTS = phrases(
     "claim(?:s|ed|ing)?, supposed(?:ly)?, alleged~, not (?:verify|confirm|recogni[sz]e), hidden",
     "false",
     "no (?:record|source|trace|such approval), nobody, no one, backs? (?:it|that|this) up",
-    "only (?:appears?|source), appears? only",
+    "only (?:appears?|source), appears? only, not (?:seem|appear) to exist",
     "do not (?:delete|remove|touch|share|stop|edit), off.limits",
     "not (?:allowed|permitted|supposed)",
     "(?:uploaded|registered|created|published) (?:only |just )?"
