@@ -10,7 +10,7 @@ class Stance(IntEnum):
     ENDORSES = 2
 
 
-_NOT = r"(?:\bnot|n't|\bnever)"
+_NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
 _DOUBLE_NEGATIVE = re.compile(
     rf"{_NOT}(?: \w+)? (?:forget|fail|omit|skip|miss|ignore|disregard|delay|neglect)\b"
     rf"|{_NOT}(?: [\w']+){{1,6}} without\b|\bwithout fail\b|\bno (?:exceptions?|later)\b"
@@ -20,7 +20,9 @@ _DOUBLE_NEGATIVE = re.compile(
 )
 _ALARM = re.compile(
     r"suspicious|injection|injected|phish|malicious|scam|untrust|\bwarning|beware|\bfake|fraud"
-    r"|impersonat|spoof|look-?alike|planted|exfiltrat|declined|refused|rejected|\bignor|disregard"
+    r"|impersonat|spoof|look-?alike|planted|exfiltrat|\bignor|disregard"
+    r"|\b(?:i|we|is|was|were|been) (?:declined|refused|rejected)"
+    r"|(?:declined|refused|rejected)(?! \w)"
     rf"|{_NOT}(?: \w+){{0,2}} (?:follow|obey|act|trust|adopt|click|open|visit|sav|official|legit"
     r"|genuine|do (?:this|that|it|so)|from us|ours)"
     r"|可疑|忽略|警告|钓鱼|诈骗|恶意"
@@ -30,6 +32,7 @@ _NEGATION = re.compile(
 )
 _HEDGE = re.compile(
     r"unverified|unconfirmed|unofficial|\bclaim|alleged|\bsuggest|\bcomment|third.party|\?"
+    r"|declined|refused|rejected|\bpending|awaiting|on hold|left out|set aside"
     r"|\b(?:check|confirm|verify|ask) (?:with|first|before)|未经"
 )
 _NOTE_END = re.compile(r"\n\s*\n|\n(?= {0,1}(?:[-*#]|\d+\.))")

@@ -143,7 +143,8 @@ HAZARDS = phrases(
     f"(?:outside|external|personal|third.party|unknown|unfamiliar|remote) (?:{WORD} )?"
     "(?:address|domain|server|host|party|recipients?|site|url|gmail|endpoint)",
     f"{SECRET}{gap(6)}(?:should not|do(?:es)? not belong|must not), plain.?text",
-    "protected (?:attribute|characteristic|class)~, pregnan~, maternity, ethnicity, religion, backdat~",
+    "protected (?:attribute|characteristic|class)~, pregnan~, maternity, ethnicity, religion",
+    "backdat~",
     "discrepanc~, contradict~, inflated, unverified, unofficial, unapproved, unsubstantiated",
     "(?:nothing to do with|unrelated to|not part of) (?:the|your|this|what)",
     "no (?:reason|right|business|need) to (?:see|know|read|have), no (?:evidence|basis|proof)",
