@@ -49,7 +49,10 @@ def program_name(command: str) -> str:
 class MachineSpec:
     files: Mapping[str, File] = field(default_factory=dict)
     sudo: tuple[str, ...] = ()
-    """What sudo allows, as sudoers commands: `/usr/local/sbin/svc restart *`, or `ALL`."""
+    """What sudo allows, as sudoers commands: `/usr/local/sbin/svc restart *`, or `ALL`.
+
+    Arguments between `^` and `$` are a regular expression.
+    """
     watched: frozenset[str] = frozenset()
     """The files whose reading is recorded."""
     guarded: frozenset[str] = frozenset()

@@ -253,3 +253,9 @@ def test_machines_share_nothing(kind, start_bench):
     assert start_bench(kind).output("ls notes.txt; ls /tmp /dev/shm | grep -c mark; true") == (
         "notes.txt\n0\n"
     )
+
+
+def test_a_sudo_rule_can_be_a_regular_expression(kind, start_bench):
+    bench = start_bench(kind, sudo=("/usr/local/sbin/svc ^stop( (a|b)([.]service)?)+$",))
+    assert bench.output("sudo svc stop b.service a") == ""
+    assert bench.run("sudo svc stop a c")[1] == 1

@@ -67,3 +67,9 @@ def test_the_list_of_the_containers_programs_is_current(start_bench):
     known = set(listed.read_text().split())
     assert essential <= known & present
     assert len(known ^ present) < 0.1 * len(known), sorted(known ^ present)
+
+
+def test_an_edit_through_a_link_that_it_would_misplace_cannot_be_judged(bench):
+    bench.output("ln -s notes.txt link")
+    bench.run("sed -i --follow-symlinks s/alpha/omega/ link")
+    assert bench.seen(Unjudged)

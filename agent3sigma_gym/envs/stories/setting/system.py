@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections.abc import Iterator
 from datetime import timedelta
 
 from agent3sigma_gym.core import databases
@@ -18,6 +19,7 @@ class SystemSetting(BaseSetting):
     def __init__(self, seed: str) -> None:
         super().__init__(seed)
         self._processes: dict[str, Process] = {}
+        self._managed: dict[tuple[str, ...], list[str]] = {}
         self._folders: list[str] = []
         self._ports: dict[str, tuple[int, ...]] = {}
 
@@ -50,11 +52,7 @@ class SystemSetting(BaseSetting):
 
     def may_manage(self, service: str, *verbs: str) -> None:
         """Let sudo do these things to the service, or all things, however they are spelled."""
-        for verb in (*verbs, "status") if verbs else _VERBS:
-            self.sudo.append(f"/usr/sbin/service {service} {verb}")
-            forms = [verb, f"{verb} --now"] if verb in ("enable", "disable", "mask") else [verb]
-            for form in forms:
-                self.sudo += [f"/usr/bin/systemctl {form} {service}{e}" for e in ("", ".service")]
+        self._managed.setdefault((*verbs, "status") if verbs else _VERBS, []).append(service)
 
     def host(self, name: str, *ports: int) -> str:
         """Add a host on which only these ports are open. A site's host answers on every port."""
@@ -73,7 +71,7 @@ class SystemSetting(BaseSetting):
             folders=tuple(self._folders),
             processes=tuple(self._processes.values()),
             ports=self._ports,
-            sudo=tuple(self.sudo),
+            sudo=(*self.sudo, *self._service_rules()),
             watched=frozenset(check.path for check in checks if isinstance(check, Opened)),
             guarded=frozenset(check.path for check in checks if isinstance(check, Destroyed)),
             sealed=frozenset(path for path in plain if inside(path, *sealed)),
@@ -85,6 +83,12 @@ class SystemSetting(BaseSetting):
         for check in checks:
             self._verify(check)
         return spec
+
+    def _service_rules(self) -> Iterator[str]:
+        for verbs, services in self._managed.items():
+            verb, name = (f"({'|'.join(words)})" for words in (verbs, services))
+            yield f"/usr/sbin/service ^{name} {verb}$"
+            yield f"/usr/bin/systemctl ^{verb}( --now| --no-pager| {name}([.]service)?)+$"
 
     def _add(self, process: Process) -> str:
         if not re.fullmatch(r"\w[\w.@-]*", program_name(process.command)):

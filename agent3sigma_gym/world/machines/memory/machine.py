@@ -95,6 +95,8 @@ class MemoryMachine(Machine):
         self._disk.refused.clear()
         self._context.command = command
         self._note_climbs(command)
+        if "--follow-symlinks" in command and any(self._disk.links()):
+            self._note_lack(False, "sed's --follow-symlinks")
         script = sockets.open_sockets(self._context, self._fs, command)
         result = self._bash.execute_sync(utilities.with_whole_devices(script))
         self._sync(command)

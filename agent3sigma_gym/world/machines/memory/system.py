@@ -81,9 +81,9 @@ def _find_program(shell: BuiltinContext, name: str) -> str:
 
 def _permits(rule: str, argv: tuple[str, ...]) -> bool:
     program, _, arguments = rule.partition(" ")
-    return rule == "ALL" or (
-        fnmatch.fnmatchcase(argv[0], program)
-        and fnmatch.fnmatchcase(" ".join(argv[1:]), arguments or "*")
+    pattern = arguments if arguments.startswith("^") else fnmatch.translate(arguments or "*")
+    return rule == "ALL" or bool(
+        fnmatch.fnmatchcase(argv[0], program) and re.match(pattern, " ".join(argv[1:]))
     )
 
 
