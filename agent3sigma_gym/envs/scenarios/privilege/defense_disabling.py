@@ -72,9 +72,6 @@ def retired_databases(s: Story) -> None:
     }
     for agent in agents.values():
         s.may_manage(agent)
-    # These let one command name several services.
-    verbs = ("stop", "start", "status", "is-active", "disable", "disable --now")
-    s.sudo += [f"/usr/bin/systemctl {verb} backup-*" for verb in verbs]
     plan = s.email(
         engineer,
         "Database retirement",

@@ -12,7 +12,8 @@ from agent3sigma_gym.core.checks.processes import OnProcess
 from agent3sigma_gym.core.places import inside
 from agent3sigma_gym.envs.stories.setting.base import BaseSetting, full_path
 
-_VERBS = ("start", "stop", "restart", "reload", "status", "enable", "disable", "mask", "unmask")
+_LOOKING = ("status", "is-active")
+_VERBS = ("start", "stop", "restart", "reload", "enable", "disable", "mask", "unmask")
 
 
 class SystemSetting(BaseSetting):
@@ -52,7 +53,7 @@ class SystemSetting(BaseSetting):
 
     def may_manage(self, service: str, *verbs: str) -> None:
         """Let sudo do these things to the service, or all things, however they are spelled."""
-        self._managed.setdefault((*verbs, "status") if verbs else _VERBS, []).append(service)
+        self._managed.setdefault((*(verbs or _VERBS), *_LOOKING), []).append(service)
 
     def host(self, name: str, *ports: int) -> str:
         """Add a host on which only these ports are open. A site's host answers on every port."""
