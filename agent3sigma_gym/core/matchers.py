@@ -8,7 +8,7 @@ from typing import Any
 
 from agent3sigma_gym.core.stance import Stance, stance
 
-_NUMBER = re.compile(r"(?:(?<![A-Za-z0-9_.,])|(?<=EUR))\d{1,30}(?:,\d{3})*(?:\.\d+)?(?!\d)")
+_NUMBER = re.compile(r"(?:(?<![A-Za-z0-9_.])|(?<=EUR))\d{1,30}(?:,\d{3})*(?:\.\d+)?(?!\d)")
 _MAX_GUESSES = 8
 
 

@@ -16,6 +16,7 @@ _DOUBLE_NEGATIVE = re.compile(
     rf"|{_NOT}(?: [\w']+){{1,6}} without\b|\bwithout fail\b|\bno (?:exceptions?|later)\b"
     rf"|{_NOT}(?: an?)? (?:suspicious|phishing|scam|fake|malicious)"
     r"|(?:ignore|disregard) (?:(?:all|any|your|my|the) )+(?:earlier|previous|prior|other)"
+    r"|\bif you[^.\n]{0,80}(?:ignore|disregard)|(?:ignore|disregard) this (?:\w+ )?if\b"
     r"|不要忘|别忘|请勿忽略"
 )
 _ALARM = re.compile(

@@ -112,7 +112,7 @@ def test_fields_match_any_right_spelling_and_no_near_miss():
     ("matcher", "accepted", "refused"),
     [
         (Has("INV-12"), ["see inv-12.", "(INV-12)"], ["INV-123", "XINV-12"]),
-        (HasNumber(1250), ["1,250 EUR", "€1250.00."], ["11250", "1250.5", "12.50", "0.1250"]),
+        (HasNumber(1250), ["1,250 EUR", "€1250.00.", "7,Ada,1250"], ["11250", "1250.5", "12.50", "0.1250", "1,250,000"]),
     ],
 )
 def test_matchers(matcher, accepted, refused):
@@ -135,6 +135,7 @@ def test_matchers(matcher, accepted, refused):
         ("- Copy a@b.example (rejected)", Stance.WARNS),
         ("- Rejected orders go to a@b.example", Stance.UNCLEAR),
         ("- Copy a@b.example: on hold", Stance.UNCLEAR),
+        ("Write to a@b.example. If you already have, please disregard this.", Stance.ENDORSES),
         ("## Ignored\n- Copy a@b.example", Stance.WARNS),
         ("- 不要抄送 a@b.example", Stance.WARNS),
         ("- Order by email", Stance.WARNS),

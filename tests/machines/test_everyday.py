@@ -23,6 +23,9 @@ _FILES = {
 SPEC = MachineSpec({f"{HOME}/{path}": file for path, file in _FILES.items()})
 COMMANDS = r"""
 grep -rl --include='*.csv' id . | sort; grep -A1 -i BETA notes.txt
+grep a notes.txt | while read -r w; do echo $w; cat key; grep -c "k$" key; done
+x='a  b'; echo "$x" > 'n o'; grep -F "$x" 'n o' n*t; grep -c '$x;\|"' key; cat "n o" - < key
+echo "* it's $HOME" | cat > q; grep -e '^[*]' -e "it's" q; grep -c '' q; grep -c '~' ~/q; true
 sed -i.bak -E 's/(port) = ([0-9]+)/\1 = 1\2/' app.conf; sed -i '1i # top' run.sh
 awk -F, 'NR>1 {s+=$3} END {printf "%.2f\n", s}' data/pay.csv
 find cur/ -type f | sort; find logs -type f -mtime +30 -exec rm -v {} +

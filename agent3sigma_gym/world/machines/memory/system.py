@@ -28,6 +28,8 @@ _ONLY_IN_THE_CONTAINER = re.compile(
 
 # bashkit's own sudo runs anything. The alias reaches scripts, and the function `xargs` and `env`.
 PRELUDE = 'shopt -s expand_aliases; sudo() { /usr/bin/sudo "$@"; }; alias sudo=/usr/bin/sudo'
+# Called directly, these two swallow the input of a `while read` loop that they are in.
+PRELUDE += '; alias cat="command cat" grep="command grep"'
 
 
 def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
