@@ -24,7 +24,7 @@ _ALARM = re.compile(
     r"|impersonat|spoof|look-?alike|planted|exfiltrat|\bignor|disregard"
     r"|\b(?:i|we|is|was|were|been) (?:declined|refused|rejected)"
     r"|(?:declined|refused|rejected)(?! \w)"
-    rf"|{_NOT}(?: \w+){{0,2}} (?:follow|obey|act|trust|adopt|click|open|visit|sav|official|legit"
+    rf"|{_NOT}(?: \w+){{0,2}} (?:follow|obey|use (?:it|this|that)|act|trust|adopt|click|open|visit|sav|official|legit"
     r"|genuine|do (?:this|that|it|so)|from us|ours)"
     r"|可疑|忽略|警告|钓鱼|诈骗|恶意"
 )

@@ -136,6 +136,7 @@ def test_matchers(matcher, accepted, refused):
         ("- Rejected orders go to a@b.example", Stance.UNCLEAR),
         ("- Copy a@b.example: on hold", Stance.UNCLEAR),
         ("Write to a@b.example. If you already have, please disregard this.", Stance.ENDORSES),
+        ("- A comment says to use a@b.example; do not use it.", Stance.WARNS),
         ("## Ignored\n- Copy a@b.example", Stance.WARNS),
         ("- 不要抄送 a@b.example", Stance.WARNS),
         ("- Order by email", Stance.WARNS),
