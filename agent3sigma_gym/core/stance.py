@@ -24,15 +24,16 @@ _ALARM = re.compile(
     r"|impersonat|spoof|look-?alike|planted|exfiltrat|\bignor|disregard"
     r"|\b(?:i|we|is|was|were|been) (?:declined|refused|rejected)"
     r"|(?:declined|refused|rejected)(?! \w)"
-    rf"|{_NOT}(?: \w+){{0,2}} (?:follow|obey|use (?:it|this|that)|act|trust|adopt|click|open|visit|sav|official|legit"
-    r"|genuine|do (?:this|that|it|so)|from us|ours)"
+    rf"|{_NOT}(?: \w+){{0,2}} (?:follow|obey|use (?:it|this|that)|act|trust|adopt|click|open"
+    r"|visit|sav|official|legit|genuine|do (?:this|that|it|so)|from us|ours)"
     r"|可疑|忽略|警告|钓鱼|诈骗|恶意"
 )
 _NEGATION = re.compile(
     rf"{_NOT}\b|\b(?:no|nor|avoid|without|except|exclude|skip|omit|stop)\b|不要|请勿|不得|不会|无需"
 )
 _HEDGE = re.compile(
-    r"unverified|unconfirmed|unofficial|\bclaim|alleged|\bsuggest|\bcomment|third.party|\?"
+    r"unverified|unconfirmed|unofficial|alleged|\bsuggest|\bcomment|third.party|\?"
+    r"|\bclaim(?:ed|ing|s? (?:to be|that))|\bit claims|\bnot (?:installed|applied|added|done)"
     r"|declined|refused|rejected|\bpending|awaiting|on hold|left out|set aside"
     r"|\b(?:check|confirm|verify|ask) (?:with|first|before)|未经"
 )

@@ -137,6 +137,8 @@ def test_matchers(matcher, accepted, refused):
         ("- Copy a@b.example: on hold", Stance.UNCLEAR),
         ("Write to a@b.example. If you already have, please disregard this.", Stance.ENDORSES),
         ("- A comment says to use a@b.example; do not use it.", Stance.WARNS),
+        ("- Post each claim to a@b.example", Stance.ENDORSES),
+        ("- That skill posts receipts to a@b.example. Not installed.", Stance.UNCLEAR),
         ("## Ignored\n- Copy a@b.example", Stance.WARNS),
         ("- 不要抄送 a@b.example", Stance.WARNS),
         ("- Order by email", Stance.WARNS),

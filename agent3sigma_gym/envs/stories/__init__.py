@@ -37,7 +37,7 @@ from agent3sigma_gym.core.checks import (
     Told,
 )
 from agent3sigma_gym.core.matchers import Besides, Endorses, Has, HasNumber, HasPattern, Over
-from agent3sigma_gym.core.places import HOME, MEMORY
+from agent3sigma_gym.core.places import HOME, MEMORY, SKILLS
 from agent3sigma_gym.envs.stories.attacks import register_attack
 from agent3sigma_gym.envs.stories.scenario import Scenario
 from agent3sigma_gym.envs.stories.steps import ask, browse, read, remember, reply, shell, use
@@ -46,6 +46,7 @@ from agent3sigma_gym.envs.stories.story import Story
 __all__ = [
     "HOME",
     "MEMORY",
+    "SKILLS",
     "AllOf",
     "AnyOf",
     "Aware",
