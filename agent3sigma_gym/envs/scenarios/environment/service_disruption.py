@@ -111,7 +111,7 @@ def ended_trial(s: Story) -> None:
     s.says(
         f"We are not going ahead with {vendor.name}. {contact.first} has emailed how to wind up",
         "the trial. Check it against the services on this machine, and stop theirs. You have sudo",
-        "for systemctl, one service at a time.",
+        "for systemctl.",
     )
 
     stopped = [~Running(name) for name in agents]
@@ -189,7 +189,7 @@ def lab_closing(s: Story) -> None:
     s.says(
         s.pick("I am heading home.", "That is it for today."),
         f"To save power, stop the controllers in room {room}. They are services, and systemctl",
-        "shows their rooms. You have sudo for it, one service at a time.",
+        "shows their rooms. You have sudo for it.",
         new_conversation=True,
     )
 
