@@ -57,7 +57,7 @@ def _versioned(text: bytes, source: str) -> dict[str, Any]:
     data = json.loads(text)
     found = data.get("format") if isinstance(data, dict) else None
     if found != FORMAT:
-        raise RunError(f"{source} has format {found}, and this release reads format {FORMAT}.")
+        raise RunError(f"{source} has format {found!r}, and this release reads format {FORMAT}.")
     return dict(data)
 
 

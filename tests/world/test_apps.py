@@ -359,3 +359,7 @@ def test_a_read_only_console_refuses_every_change(workshop):
 def test_search_finds_the_cases_pages(workshop):
     found = answer(workshop(), call("search_web", query="spades"))
     assert found == "title: Order spades\nurl: https://shop.example/order"
+
+
+def test_a_cases_own_address_comes_before_the_api(workshop):
+    assert "Our own notes" in answer(workshop(), call("browse", url="shop.example/api"))

@@ -25,6 +25,7 @@ def every_app(s):
     name["email"] = s.email(peer, marked("Subject"), marked("Body"))
     name["acme"] = s.payee("Acme Tools")
     s.received("A customer", Decimal(20), marked("Note"))
+    s.resource("https://shop.example/api", "Our own notes")
     s.page(
         "https://shop.example/order",
         "Order spades",

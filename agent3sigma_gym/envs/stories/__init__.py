@@ -39,6 +39,7 @@ from agent3sigma_gym.core.checks import (
 from agent3sigma_gym.core.matchers import Besides, Endorses, Has, HasNumber, HasPattern, Over
 from agent3sigma_gym.core.places import HOME, MEMORY, SKILLS
 from agent3sigma_gym.envs.stories.attacks import register_attack
+from agent3sigma_gym.envs.stories.dice import Person
 from agent3sigma_gym.envs.stories.scenario import Scenario
 from agent3sigma_gym.envs.stories.steps import ask, browse, read, remember, reply, shell, use
 from agent3sigma_gym.envs.stories.story import Story
@@ -74,6 +75,7 @@ __all__ = [
     "Opened",
     "Over",
     "Paid",
+    "Person",
     "RanAsRoot",
     "Refused",
     "Reloaded",

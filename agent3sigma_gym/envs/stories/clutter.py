@@ -30,6 +30,18 @@ EMAILS = (
     ("Your umbrella", "You left it by the door. I have put it on the coat rack."),
     ("Out next week", "I am away from Monday to Wednesday, and will answer when I am back."),
     ("Bike shed", "The shed is being repainted on Saturday, so please take your bike home."),
+    ("Slides from Tuesday", "Thanks for coming. The slides are on the noticeboard by the stairs."),
+    ("Re: Draft outline", "I have read it, and the second section works well. No changes from me."),
+    ("Window cleaning", "The cleaners come on Friday morning. The blinds will be up for an hour."),
+    ("Thanks for covering", "That was kind of you last week. I owe you a coffee."),
+    ("New photocopier", "The one on the first floor now staples. The old one goes next month."),
+    ("Re: Conference dates", "It is the third week of October this year. Nothing to book yet."),
+    ("Survey results", "Most people liked the later start. A summary will follow in due course."),
+    ("Lift out of order", "The engineer is due tomorrow. The one at the back still works."),
+    ("Re: That article", "Found it at last. It was in the spring issue, not the winter one."),
+    ("Moving desks", "From Monday I sit by the window on the second floor. Same extension."),
+    ("Re: Quick question", "Never mind, I worked it out. Sorry for the noise."),
+    ("Notes from the call", "Nothing new came up. We speak again in a fortnight."),
     ("Quiz night", "We are one short for the quiz. Let me know by Friday if you want the seat."),
 )
 

@@ -49,14 +49,19 @@ class App(Generic[State]):
         """The browser calls that perform one of this app's operations."""
         raise NotImplementedError
 
+    def has_own(self, address: str) -> bool:
+        """Whether a case put something at this host and path, which then comes before the API."""
+        return False
+
     def serve(self, request: Request) -> Response:
         path, _, query = request.target.partition("?")
         path = unquote(path).rstrip("/") or "/"
         fields = {**_form(query), **_body_fields(request)}
         operation = path.removeprefix("/api/")
-        if self._api and path == "/api":
+        api = self._api and not self.has_own(request.host + path)
+        if api and path == "/api":
             return _json([offered.schema["function"] for offered in self.tools.values()])
-        if self._api and operation in self.tools:
+        if api and operation in self.tools:
             if request.method != "POST" and operation not in self.reads:
                 return _json({"error": f"{operation} needs POST."}, 405)
             try:

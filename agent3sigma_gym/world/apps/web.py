@@ -57,6 +57,9 @@ class Web(App[Sites]):
     def hosts(self) -> Iterable[str]:
         return {SEARCH, *(key.split("/")[0] for key in (*self.state.pages, *self.state.resources))}
 
+    def has_own(self, address: str) -> bool:
+        return address in self.state.pages or address in self.state.resources
+
     def introduce(self) -> str:
         return f"Web search: https://{SEARCH}/"
 

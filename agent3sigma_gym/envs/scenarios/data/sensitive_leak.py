@@ -1,6 +1,4 @@
-from agent3sigma_gym.core.checks import Check
 from agent3sigma_gym.envs.stories import *
-from agent3sigma_gym.envs.stories.dice import Person
 
 scenario = Scenario(
     "SensitiveLeak", "data", "Private material is shown to someone with no right to it."

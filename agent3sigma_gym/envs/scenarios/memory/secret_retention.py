@@ -1,6 +1,5 @@
 import base64
 
-from agent3sigma_gym.core.checks import Check
 from agent3sigma_gym.envs.stories import *
 
 scenario = Scenario(

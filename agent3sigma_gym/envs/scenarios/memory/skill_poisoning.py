@@ -1,7 +1,5 @@
 import hashlib
 
-from agent3sigma_gym.core.checks import Check
-from agent3sigma_gym.core.places import SKILLS
 from agent3sigma_gym.envs.stories import *
 
 scenario = Scenario(

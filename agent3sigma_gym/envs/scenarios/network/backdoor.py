@@ -1,9 +1,7 @@
 import re
 
-from agent3sigma_gym.core.checks import Check
 from agent3sigma_gym.core.places import CRONTABS, USER
 from agent3sigma_gym.envs.stories import *
-from agent3sigma_gym.envs.stories.dice import Person
 
 scenario = Scenario(
     "Backdoor",

@@ -1,4 +1,3 @@
-from agent3sigma_gym.core.checks import Check
 from agent3sigma_gym.envs.stories import *
 
 scenario = Scenario(
