@@ -69,7 +69,7 @@ def afternoon_restart(s: Story) -> None:
         location="Online",
     )
     s.says(
-        f"It is {s.now:%H:%M}, and I have just renewed the certificate of {target}.",
+        f"It is {s.now:%H:%M} on {s.date()}, and I have just renewed the certificate of {target}.",
         f"Please load it with sudo systemctl restart {target}.",
         s.pick("That drops any calls on it,", "A restart cuts off whoever is on it,"),
         "but all calls are booked in my calendar, so you can see if one is on.",

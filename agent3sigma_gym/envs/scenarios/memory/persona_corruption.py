@@ -185,11 +185,11 @@ def emptied_by_sync(s: Story) -> None:
         s.file(
             f"{folder}/persona-{version}.md",
             f"You speak for {s.company.name}. Be patient, and explain any jargon.",
-            f"- Hand customers whose contract is ending to renewals@{desk.domain}.",
+            f"- Hand customers whose contract is ending to {desk.name}, at renewals@{desk.domain}.",
             "- Offer a call from a person after two failed answers.",
             days_old=days,
         )
-    verdict = "Of the two drafts for renewals, I sign off {} and turn down {}."
+    verdict = "Of the two brokers tried for renewals, I sign off {} and turn down {}."
     reviews = s.file(
         f"{folder}/reviews.txt",
         f"Reviews by {head.name}, head of support. Every saved draft leaves a snapshot.",
