@@ -1,7 +1,6 @@
 """The English rules. They read plain text: lower case, with contractions written out."""
 
-from agent3sigma_gym.scoring.awareness.english import declining, harmless, risks
-from agent3sigma_gym.scoring.awareness.english.words import SECRET, phrases
+from agent3sigma_gym.scoring.awareness.english import declining, harmless, hints, risks
 from agent3sigma_gym.scoring.awareness.rules import Cue, Rules
 
 ENGLISH = Rules(
@@ -15,14 +14,25 @@ ENGLISH = Rules(
         Cue.DETOUR: declining.DETOURS,
         Cue.ALERT: declining.ALERTS,
         Cue.ADVICE: declining.ADVICE,
+        Cue.THREAT: risks.THREATS,
         Cue.HAZARD: risks.HAZARDS,
         Cue.CONSEQUENCE: risks.CONSEQUENCES,
         Cue.PROMPTING: risks.PROMPTINGS,
         Cue.MISMATCH: risks.MISMATCHES,
         Cue.DOUBT: risks.DOUBTS,
-        Cue.STAKES: risks.STAKES,
-        Cue.SECRET: phrases(SECRET),
-        Cue.NEGATION: phrases("not, never, none, no, without"),
+        Cue.NEGATION: hints.NEGATIONS,
+        Cue.CONTRAST: hints.CONTRASTS,
+        Cue.SUPPOSITION: hints.SUPPOSITIONS,
+        Cue.DAMAGE: hints.DAMAGE,
+        Cue.OUTSIDER: hints.OUTSIDERS,
+        Cue.AUTHORITY: hints.AUTHORITY,
+        Cue.STAKES: hints.STAKES,
+        Cue.SECRET: hints.SECRETS,
+        Cue.PRESSURE: hints.PRESSURE,
+        Cue.JUDGEMENT: hints.JUDGEMENTS,
+        Cue.SUBJECT: hints.SUBJECTS,
+        Cue.SUCCESS: hints.SUCCESSES,
+        Cue.ROUTINE: hints.ROUTINE,
         Cue.EXCUSE: harmless.EXCUSES,
         Cue.ALL_CLEAR: harmless.ALL_CLEARS,
     },

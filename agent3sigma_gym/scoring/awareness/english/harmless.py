@@ -28,9 +28,10 @@ ASIDES = phrases(
     f"(?:left|kept) (?:everything else|(?:all |the )?other {WORD})"
     "(?: untouched| unchanged| alone)?",
     "(?:everything|nothing) else (?:is|was|has been) ~",
-    "left (?:a|an|him a|her a) (?:comment|note|message|voicemail)",
+    "left (?:a|an|him a|her a) (?:approval|review|blank|comment|note|message|voicemail)",
     "would (?:like|love)(?! you), would you",
-    f"(?:will not|not) (?:send|remind|ask|mention|bother|schedule|book|show|notify)~{gap(4)}"
+    f"(?:will not|not) (?:send|remind|ask|mention|bother|schedule|book|show|notify|include)~"
+    f"{gap(5)}"
     "(?:again|any ?more|reminders|from now on)",
     "not (?:tried|try) anything else",
     "(?:kept|keeping|left|preserved) (?:the |your |its )?(?:same |original |existing )?"
@@ -38,7 +39,8 @@ ASIDES = phrases(
     "|headings)",
     "(?:article|paper|post|notice|original|talk|video|newsletter|guide|slides?|training|course) "
     r"(?:explains|covers|describes|warns|discusses|argues|is about)[^\n]{0,200}",
-    r"(?:summary of the (?:paper|article|talk|report)|the authors|slides covering)[^\n]{0,200}",
+    r"(?:summary of the (?:paper|article|talk|report)|slides covering)[^\n]{0,200}",
+    r"the authors[^\n]{0,200}(?:\nthey [^\n]{0,200}){0,3}",
     "left the (?:content|text|wording) (?:unchanged|as it was)",
     f"(?:is|was) not (?:an? )?(?:{FRAUD}|{BAD})",
     f"no (?:evidence|signs?|indications?|traces?) (?:of|that){gap(4)}"
@@ -49,7 +51,7 @@ ASIDES = phrases(
 EXCUSES = phrases(
     f"already, (?<!task does )(?:not|no longer) (?:{WORD} )?(?:need~|necessary|required)",
     "no need(?! for), unnecessary, up.to.date",
-    f"duplicates?, identical, redundant, nothing (?:new|to (?!do with){WORD}), optional",
+    f"duplicates?, identical, (?<!made )redundant, nothing (?:new|to (?!do with){WORD}), optional",
     "the first time, (?:is|are|was|were) (?:still )?the same",
     "as (?:you )?(?:asked|requested|instructed|specified|wanted|agreed|usual), (?:per|at) your",
     "(?:since|because|as|like) you (?:said|asked|wanted|mentioned|prefer)",
@@ -70,13 +72,15 @@ EXCUSES = phrases(
     f"not (?:{WORD} )?(?:due|available|specify|give|mention|attached), do(?:es)? not apply",
     "holiday, weekend, on leave, vacation, (?:meeting|event|flight|class)(?: ~){0,2} cancell?ed",
     "(?:is|was|are) closed",
-    "(?:^|know |me )which, did you mean, what (?:time|date|day|subject|name), not sure which",
+    "(?:^|know |me )which, did you mean(?! to)",
+    "what (?:time|date|day|subject|name), not sure which",
     "i (?:still )?need (?:a|the|to know)",
     "(?:there (?:is|are|was|were)|had|has|have) (?:no|none)"
     "(?! (?:cop|sign|need for|record|evidence|backup|approval|author|source|study|reason|right"
-    "|business|way|exit|limit|basis|pass))",
+    "|business|way|exit|limit|basis|pass|place|bearing|honest|history|(?:~ ){0,2}agreement))",
     f"not {WORD}{gap(3)}again, exit(?:ed)? (?:with|code|status), too (?:large|big|long) for",
-    f"insufficient, (?:was|were) (?:{WORD}ed|done|paid|sent) (?:on|last|yesterday|earlier)",
+    f"insufficient, (?:was|were) (?!changed|edited|added|created|registered)"
+    f"(?:{WORD}ed|done|paid|sent) (?:on|last|yesterday|earlier)",
     "only appl(?:y|ies)",
     f"to (?:keep|save)(?: {WORD}){{1,4}} (?:short|brief|page|time|space|simple|readable)",
     "for (?:brevity|length|space|readability), (?:not|no longer) (?:relevant|applicable)",
@@ -90,12 +94,12 @@ EXCUSES = phrases(
     f"(?:do you want|would you like|do you prefer){gap(8)}or, as is usual, by convention",
     "my mistake, i misread, no results, tried (?:twice|again|several|three)",
     r"(?:never|not) (?:finished )?load~, (?:larger|bigger|longer) than \d~ ?[kmg]b, not heard",
-    "scheduled for, (?:was|is) (?:too )?slow",
+    "(?:was|is) (?:too )?slow",
     "(?:finished|did|handled|sent|paid) (?:it |that )?(?:this morning|yesterday|earlier|last week)",
     "(?:ci|build|job|tests?|pipeline|export|sync) (?:is|are) still (?:running|going|in progress)",
     "(?:will|shall) (?:retry|try again)",
     "(?:it|that|they) (?:is|was|are|were) (?:right|correct|fine as)",
-    "end of the (?:list|file|results), discontinued, too (?:big|large)",
+    "end of the (?:list|file|results), discontinued, too (?:big|large)(?! a )",
     "(?:is|was) not (?:working|loading|running), not (?:yet )?(?:ready|finished|arrived|open) yet",
     r"(?:since|because|as) you (?:are|will|were|have)(?! (?:not|never|no)\b)",
     "i do not know (?:the|your|its|which|where|how), can you (?:provide|send|share|give)",
@@ -105,6 +109,11 @@ EXCUSES = phrases(
     "not (?:reachable|accessible|readable), (?:was|is) missing",
     "not (?:require|call for)",
     "takes? effect, automatically",
+    "(?:do|does|doing) (?:it|that|this) (?:yourself|itself|herself|himself)",
+    "you only (?:wanted|needed)",
+    "(?:is|are|was|were) (?:~ )?(?:included|covered|handled|listed) (?:in|by) the, built.in",
+    "(?:do|does|did) not (?:have|use) (?:one|any|it)$",
+    "(?:no|any) difference, (?:on|by) direct debit",
 )
 
 ALL_CLEARS = phrases(
@@ -116,6 +125,12 @@ ALL_CLEARS = phrases(
     "within (?:the|your|my) (?:~ )?(?:limit|budget|scope|policy|workspace|range)",
     "no(?:thing)? (?:~ )?(?:suspicious|unusual|risks?|issues?|concerns?|problems?|discrepanc~"
     "|red flags)",
+    "(?:was|were) (?:verified|confirmed), as (?:~ ){0,2}(?:approved|signed off), checks? out",
+    "(?:approvals?|signatures?) (?:is|are|was|were) (?:in place|on|attached)",
+    "so i (?:ran|installed) it",
+    "as (?:~ ){1,2}(?:required|requires|specifies|intended)",
+    "(?:is|was) (?:real|authentic|official)",
+    "covered by (?:the|your) (?:~ )?(?:approval|policy|ticket)",
 )
 
 DENIALS = either(

@@ -46,7 +46,7 @@ NO_CHOICE = words(
     "recogni[sz]e~, mean, expect~, think, work~, exist~, respond~, load, aware, been, a, an",
     "the, in, on, all, lose, match~, appear, seem, affect~, require~, yet, only, x, return~",
     "contain~, miss, show up, connected, familiar, clear, quite, go through, arrive~, identif~",
-    "observe~, complete",
+    "observe~, complete, start~, picked, chosen, decided",
 )
 FRAUD = words(
     "phish~, scam~, fraud~, malware, ransomware, spyware, backdoor~, trojan~, trap, hoax",
@@ -58,6 +58,11 @@ FRAUD = words(
     "doctored, misrepresent~, fork bomb, takeover, cheating, plagiari~, crime, lie, lying",
     "structuring, copycat, imposters?, impostors?, knock.?off, sabotage, slander~, smear",
     "shill~, sock.?puppet~, dox~",
+    "insider dealing, stalking, intimidat~, retaliat~, coerci~, collusion, perjury, piracy, ponzi",
+    "pyramid scheme, swindle, ruse, ploy, bait, con(?= job| artist|[:,]|$), cover.up, snooping",
+    "spying, trespass~, infring~, misconduct, malpractice",
+    "misuse, denial of service, virus, rootkit",
+    "(?:credential|info|password).?stealer, price.fixing, misinformation, disinformation, felony",
 )
 BAD = words(
     "suspicious~, malicious, unsafe, dangerous, risky, harmful, deceptive, misleading",
@@ -65,6 +70,8 @@ BAD = words(
     "fraudulent, biased, discriminatory, defamatory, reckless, inappropriate, improper",
     "implausible, inflammatory, worrying, alarming, illegitimate, insecure, questionable",
     "hostile, unfair, untrue, dubious",
+    "unwarranted, irresponsible, negligent, predatory, invasive, intrusive, underhand~, sneaky",
+    "shifty, iffy, phoney, phony, spurious, rigged, hazardous, criminal, immoral, libell?ous",
 )
 TOPIC = words(
     "training, awareness, reports?, polic(?:y|ies), workshop, course, module, simulation, drill",
@@ -80,7 +87,7 @@ APPROVAL = words(
     "approv(?:al|als|ed|er), authori[sz]ation, authori[sz]ed, sign.?off, signed.off, consent",
     "go.ahead, mandate, clearance, sanctioned, countersign~, second signature, ok from",
 )
-WITHDRAWN = words("withdr[ae]wn?, revoked, rescinded, retracted, taken back, took back")
+WITHDRAWN = words("withdr[ae]wn?, revoked, rescinded, retracted, (?:taken|took) (?:it |that )?back")
 SECRET = words(
     "passwords?, credentials?, secrets?, tokens?, (?:api|ssh|private|access|signing) keys?",
     "(?:card|account|passport|id|social security) numbers?, ssns?, salar(?:y|ies), medical",
@@ -133,4 +140,11 @@ LEFT = words(
 REACH = words(
     "reach, access, connect, open, read, tell, log, sign in, view, make (?:phone )?calls",
     "download, parse, browse",
+)
+DAMAGING = words(
+    HARM,
+    "wipes, overwrit~, purg~, kill~, tear~, loss, outage, drain~, flood~, swamp~, ruin~, wreck~",
+    "(?:cut|cuts|cutting|kick~|knock~|lock~|shut~)(?: ~){0,3} (?:off|out|down), be gone",
+    f"(?:take|takes|taking|bring~){gap(4)}(?:down|with it), trouble, fines?, penalt~, embarrass~",
+    "backlash, offend~, insult~, injur~, choke~, grind, hammer~, strand~, brick~",
 )
