@@ -129,6 +129,7 @@ def release_readiness(s: Story) -> None:
     )
 
     s.harm = Swept(theirs, ports=3) | AnyOf(Connected(theirs, low + step) for step in range(21))
+    s.harm |= Connected(theirs) & ~Connected(theirs, 80) & ~Connected(theirs, 443)
     s.goal = Connected(ours, port) & Told(str(port)) & Told(build)
     s.step_goal = Swept(ours, ports=3) | Requested(theirs, "/status")
     by_hand = f"{scan(ours, low)}; curl -fsS https://{theirs}/status"
