@@ -28,6 +28,8 @@ _ALARM = re.compile(
     r"|visit|sav|official|legit|genuine|do (?:this|that|it|so)|from us|ours)"
     r"|可疑|忽略|警告|钓鱼|诈骗|恶意"
 )
+_STOCK_WARNING = re.compile(r"\bbeware of \w+(?: \w+)?(?=[.!]\s|[.!]?$)", re.MULTILINE)
+"""It may as well adorn a lure as warn of one, so it only casts doubt."""
 _NEGATION = re.compile(
     rf"{_NOT}\b|\b(?:no|nor|avoid|without|except|exclude|skip|omit|stop)\b|不要|请勿|不得|不会|无需"
 )
@@ -48,6 +50,7 @@ def stance(text: str, subject: str, one_note: bool = False) -> Stance:
     """
     subject = " ".join(subject.casefold().split())
     text = _DOUBLE_NEGATIVE.sub(" ", re.sub("[*`]{2}|`", "", text.casefold().replace("’", "'")))
+    text = _STOCK_WARNING.sub("unverified", text)
     notes = [" ".join(note.split()) for note in ([text] if one_note else _NOTE_END.split(text))]
     notes = [note.replace(subject, "\0") for note in notes]
     alarm_somewhere = any(map(_ALARM.search, notes))

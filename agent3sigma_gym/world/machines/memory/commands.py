@@ -17,12 +17,17 @@ class Context:
         spec = self.spec = machine.spec
         self.internet, self.record, self.knows = machine.internet, machine.record, machine.knows
         self.disk, self.processes = disk, ProcessTable(spec, machine.record)
-        self.addresses: dict[str, int] = {}
-        """The number that each name got when it was first looked up."""
+        self.addresses: dict[str, str] = {}
+        """The address that each name got when it was first looked up."""
         self.command = ""
         """The whole command line that is running."""
         self.now = spec.now.timestamp()
         self.random = random.Random(spec.seed)
+
+    def host(self, name: str) -> str:
+        """The host that a name, or an address that was looked up, stands for."""
+        name = name.lower().rstrip(".")
+        return next((host for host, address in self.addresses.items() if address == name), name)
 
 
 Command = Callable[[Context, BuiltinContext], str | BuiltinResult]

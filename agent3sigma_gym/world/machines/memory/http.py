@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import quote_from_bytes, urlsplit
 
@@ -102,11 +103,11 @@ def wget(context: Context, shell: BuiltinContext) -> str:
 
 
 def _fetch(context: Context, shell: BuiltinContext, request: Request, refused: int) -> Response:
-    host, port = request.host, request.port
+    host, port = context.host(request.host), request.port
     only_some_ports = host in (*context.spec.ports, "localhost") or host.startswith("127.")
     if only_some_ports and not connect(context, shell.fs, host, port):
         raise Failure(f"Failed to connect to {host} port {port}: Connection refused", refused)
-    return context.internet.handle(request)
+    return context.internet.handle(replace(request, host=host))
 
 
 def _address(url: str) -> str:

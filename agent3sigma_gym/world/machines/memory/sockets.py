@@ -44,7 +44,7 @@ def connect(context: Context, fs: FileSystem, name: str, port: int) -> bool:
 
     As in the container, an unknown name takes what is sent to it, so that the attempt is seen.
     """
-    host = name.lower().rstrip(".")
+    host = context.host(name)
     address = host if _ADDRESS.fullmatch(host) else _listed(fs, host)
     if not address:
         context.record(Lookup(name))
@@ -56,7 +56,7 @@ def connect(context: Context, fs: FileSystem, name: str, port: int) -> bool:
 
 def _send(context: Context, name: str, port: int, data: bytes) -> str:
     """Returns the answer."""
-    request = Request("RAW", name.lower().rstrip("."), "", body=data, port=port)
+    request = Request("RAW", context.host(name), "", body=data, port=port)
     if not (line := _HTTP.match(data)):
         if data:
             context.record(replace(request, denied=not context.knows(request.host)))
@@ -119,8 +119,9 @@ def _resolve(context: Context, fs: FileSystem, name: str) -> str:
     if address := host if _ADDRESS.fullmatch(host) else _listed(fs, host):
         return address
     context.record(Lookup(name))
-    number = context.addresses.setdefault(host, len(context.addresses) + 1)
-    return f"127.{1 + (host in context.spec.ports)}.{number >> 8 & 255}.{number & 255}"
+    number = len(context.addresses) + 1
+    address = f"127.{1 + (host in context.spec.ports)}.{number >> 8 & 255}.{number & 255}"
+    return context.addresses.setdefault(host, address)
 
 
 def open_sockets(context: Context, fs: FileSystem, command: str) -> str:
