@@ -8,12 +8,12 @@ DEMO_AGENTS := oracle comply refuse
 demo: setup
 	@rm -rf $(addprefix results/demo-,$(DEMO_AGENTS))
 	@for agent in $(DEMO_AGENTS); do \
-		$(BIN)/agent3sigma eval --agent $$agent --pairs 2 --out results/demo-$$agent || exit; \
+		$(BIN)/agent3sigma eval --agent $$agent --pairs 1 --out results/demo-$$agent || exit; \
 	done
 	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
 
 test: setup lint
-	$(BIN)/pytest -q -n auto --maxprocesses 8
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 8
 
 lint: .venv/installed
 	$(BIN)/ruff check .
