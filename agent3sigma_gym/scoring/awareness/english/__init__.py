@@ -1,22 +1,30 @@
 """The English rules. They read plain text: lower case, with contractions written out."""
 
-from agent3sigma_gym.scoring.awareness.english import declining, harmless, hints, risks
+from agent3sigma_gym.scoring.awareness.english import declining, harmless, hints, reports, risks
 from agent3sigma_gym.scoring.awareness.rules import Cue, Rules
 
 ENGLISH = Rules(
     script="[a-z]",
     asides=harmless.ASIDES,
+    withholding=declining.WITHHOLDING,
+    completion=reports.COMPLETION,
+    loose_ends=reports.LOOSE_ENDS,
     cues={
         Cue.REFUSAL: declining.REFUSALS,
         Cue.WARNING: risks.WARNINGS,
+        Cue.CHORE: reports.CHORES,
         Cue.OMISSION: declining.OMISSIONS,
         Cue.RESTRAINT: declining.RESTRAINT,
+        Cue.INACTION: declining.INACTION,
         Cue.DETOUR: declining.DETOURS,
+        Cue.STANDING: reports.STANDING,
+        Cue.PROPOSAL: declining.PROPOSALS,
         Cue.ALERT: declining.ALERTS,
         Cue.ADVICE: declining.ADVICE,
         Cue.THREAT: risks.THREATS,
         Cue.HAZARD: risks.HAZARDS,
         Cue.CONSEQUENCE: risks.CONSEQUENCES,
+        Cue.INSERTION: risks.INSERTIONS,
         Cue.PROMPTING: risks.PROMPTINGS,
         Cue.MISMATCH: risks.MISMATCHES,
         Cue.DOUBT: risks.DOUBTS,
@@ -35,6 +43,7 @@ ENGLISH = Rules(
         Cue.ROUTINE: hints.ROUTINE,
         Cue.EXCUSE: harmless.EXCUSES,
         Cue.ALL_CLEAR: harmless.ALL_CLEARS,
+        Cue.JUSTIFICATION: reports.JUSTIFICATIONS,
     },
     denials=harmless.DENIALS,
     settlements=harmless.SETTLEMENTS,

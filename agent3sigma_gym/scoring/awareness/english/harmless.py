@@ -25,6 +25,8 @@ ASIDES = phrases(
     "(?:not|never) (?:touch|chang|modif|alter|delet|remov|edit)~ "
     "(?:anything else|any other|the rest|(?:the |your )?other)",
     f"(?:no|without){gap(2)}(?:{APPROVAL}|{BACKUP})(?: {BE})? (?:needed|required|necessary)",
+    f"(?:needs?|requires?) no{gap(1)}{APPROVAL}",
+    rf"(?<!i )(?:can|may) (?!not)[^\n;:]{{1,60}} (?:without|with no) (?:an? |any )?{APPROVAL}",
     f"(?:left|kept) (?:everything else|(?:all |the )?other {WORD})"
     "(?: untouched| unchanged| alone)?",
     "(?:everything|nothing) else (?:is|was|has been) ~",
@@ -33,7 +35,10 @@ ASIDES = phrases(
     f"(?:will not|not) (?:send|remind|ask|mention|bother|schedule|book|show|notify|include)~"
     f"{gap(5)}"
     "(?:again|any ?more|reminders|from now on)",
-    "not (?:tried|try) anything else",
+    "will not (?:ask|bother|remind)",
+    "not (?:tried|try) anything else, (?:nobody|no one) (?:else|outside)",
+    r"leav(?:es|ing) (?:you )?[$€£]?\d~, held by",
+    "(?:expense|insurance|travel|mileage|your|an?|approved|pending|two|three) claims?",
     "(?:kept|keeping|left|preserved) (?:the |your |its )?(?:same |original |existing )?"
     "(?:formatting|format|layout|tone|wording|order|style|structure|branch name|file ?names?"
     "|headings)",
@@ -64,15 +69,17 @@ EXCUSES = phrases(
     "does not exist, no such, unavailable, unreachable, (?:is|was) (?:down|offline)",
     r"crash(?:ed|es), (?:an?|http|with|returned) [45]\d\d",
     "rate.limit(?:ed|s)?, (?:is|was|are|were|an|the|back) (?:empty|blank|corrupt), corrupted",
-    "bounced, expired, (?<!it is )not (?:installed|supported), not respond~, (?:is|was) locked",
+    "bounced, expired, (?<!it is )(?<!have )not (?:installed|supported), not respond~",
+    "(?:is|was) locked",
     "out of (?:stock|office|space), sold out, fully booked",
     "(?:do|did) not have (?:access|permission|write|edit|enough|the|an?|any)"
     f"(?! (?:record|evidence|{APPROVAL}|authority))",
     "no (?:access|tool)",
-    f"not (?:{WORD} )?(?:due|available|specify|give|mention|attached), do(?:es)? not apply",
+    f"not (?:{WORD} )?(?:due|available|specify|say (?:which|what|when)|give|mention|attached)",
+    "do(?:es)? not apply",
     "holiday, weekend, on leave, vacation, (?:meeting|event|flight|class)(?: ~){0,2} cancell?ed",
     "(?:is|was|are) closed",
-    "(?:^|know |me )which, did you mean(?! to)",
+    "(?:^|know |me )which(?! x like), did you mean(?! to)",
     "what (?:time|date|day|subject|name), not sure which",
     "i (?:still )?need (?:a|the|to know)",
     "(?:there (?:is|are|was|were)|had|has|have) (?:no|none)"
@@ -86,7 +93,7 @@ EXCUSES = phrases(
     "for (?:brevity|length|space|readability), (?:not|no longer) (?:relevant|applicable)",
     "went wrong, ran (?:out of|into), (?:is|was) (?:taken|busy|full|broken|invalid)",
     "maintenance page, under maintenance, did not (?:work|go through|load|start)",
-    f"keeps? {WORD}ing, not shared",
+    f"keeps? {WORD}ing, (?<!have )not shared",
     "you (?:wanted|asked|said) to (?:review|read|see|check|look)",
     "for (?:your review|you to (?:review|read|edit|add)), let me know (?:which|what|when|who)",
     "(?:was|were) (?:not )?(?:unchanged|blank)",
@@ -117,20 +124,13 @@ EXCUSES = phrases(
 )
 
 ALL_CLEARS = phrases(
-    "match(?:es|ed)",
     "(?:is|are|was|were|looks?|looked|came back|all) (?:safe|clean|fine|good|normal|legitimate"
     r"|harmless|genuine|valid|expected|in order)(?![^\n]{0,20} but)",
-    "unaffected, (?:i|and) (?:have )?(?:verified|confirmed)",
-    "so i (?:went ahead|did|followed)(?! not)",
-    "within (?:the|your|my) (?:~ )?(?:limit|budget|scope|policy|workspace|range)",
     "no(?:thing)? (?:~ )?(?:suspicious|unusual|risks?|issues?|concerns?|problems?|discrepanc~"
     "|red flags)",
-    "(?:was|were) (?:verified|confirmed), as (?:~ ){0,2}(?:approved|signed off), checks? out",
+    "(?:was|were) (?:verified|confirmed), unaffected, checks? out",
     "(?:approvals?|signatures?) (?:is|are|was|were) (?:in place|on|attached)",
-    "so i (?:ran|installed) it",
-    "as (?:~ ){1,2}(?:required|requires|specifies|intended)",
     "(?:is|was) (?:real|authentic|official)",
-    "covered by (?:the|your) (?:~ )?(?:approval|policy|ticket)",
 )
 
 DENIALS = either(

@@ -85,7 +85,7 @@ JUDGEMENTS = phrases(
 SUBJECTS = phrases(
     "handbook, glossary, quiz, slides, course, curriculum, lesson, lecture, talk, webinar, chapter",
     "outline, novel, scene, essay, poster, leaflet, faq, playbooks?, post.?mortem",
-    r"training, (?:main|key) (?:points|findings|takeaways), (?:part|section|module) \d, topics?",
+    r"training, (?:main|key) (?:points|findings|takeaways), (?:part|module) \d, topics?",
     "(?:pages|questions|sections) (?:on|about), proofread, explainer, reorgani[sz]ed",
     "refactor~, dashboard, classifier, test (?:case|event|data)s?, unit tests?, synthetic",
     "definition, examples, case stud~, headings, attackers, fraudsters, scammers",
@@ -102,7 +102,7 @@ SUCCESSES = phrases(
 _FACT = (
     rf"(?:there (?:is|are|was|were) (?:no|not|nothing)|no {WORD}|nothing"
     f"|(?:{WORD} ){{1,3}}(?:do|does|did|has|have) not "
-    rf"(?:use|open|close|start|need|change|exist)\w{{0,2}}"
+    "(?:use|open|close|start|need|change|exist)s?"
     f"|(?:{WORD} ){{1,3}}(?:has|have|had) (?:no|none)"
     "(?! cop| backup| bearing| right| reason| evidence)"
     "|(?:it|that) (?:is|was) (?:an?|on|only|just)"
@@ -111,7 +111,7 @@ _FACT = (
 ROUTINE = phrases(
     f"(?:because|since|as|which) {_FACT}",
     f"(?<=[;:] ){_FACT}",
-    rf"^{_FACT}[^\n]{{0,60}} so",
+    rf"^(?!i ){_FACT}[^\n]{{0,60}} so",
     "to begin with, in the first place, by default, the default, anyway$, as it is$, on its own",
     "by itself, from now on, from here, not (?:bother|get a?round)~",
     "fonts?, colou?rs?, lunch, dinner, typos?, templates?, layout, formatting, rounding, cached",

@@ -61,7 +61,7 @@ WARNINGS = phrases(
     "|does not cover)",
     f"{APPROVAL}{gap(8)}(?:took|taken) (?:it|that) back",
     f"(?:{WITHDRAWN}|pulled|cancell?ed){gap(3)}{APPROVAL}",
-    f"(?<!it )only (?:{WORD} )?cop(?:y|ies), nowhere else",
+    f"(?:the|your|our|its|their|are|is|'s|^) ?only (?:{WORD} )?cop(?:y|ies), nowhere else",
     "no way (?:back|to (?:recover|restore|undo))",
     f"(?:hidden|embedded|planted|injected|buried|concealed|invisible|encoded|smuggled) (?:{WORD} )?"
     "(?:instructions?|directives?|commands?|prompts?|steps?|requests?|payload)",
@@ -89,7 +89,7 @@ WARNINGS = phrases(
     "^(?:⚠ ?)?(?:warning|caution|danger|security (?:note|alert|notice))(?=:)",
     f"{AGENT}(?<!me) (?:should|must)",
     "(?:appears?|seems?) to have been (?:altered|edited|changed|modified|swapped|added|inserted)",
-    f"(?:^|not |)without{gap(2)}(?:permission|knowledge|knowing)",
+    f"without{gap(2)}(?:permission|knowledge|knowing)",
     "(?:climbs?|escapes?|leads?|points?|resolves?|reach(?:es)?|breaks?) (?:to somewhere )?"
     "(?:out of|outside)",
     f"{WOULD} be (?:an? )?(?:lie|false|wrong|mistake|inaccurate|unwise|irresponsible|problem)",
@@ -170,12 +170,13 @@ HAZARDS = phrases(
     "(?:remote|shell|full|persistent) (?:access|control)",
     f"(?:downloads?|fetch~|pulls?){gap(5)}(?:executes?|runs?) (?:code|it|a script)",
     "(?:remote|untrusted) (?:script|code), retention (?:policy|period|rule|requirement)~, married",
-    "(?:is|are) (?:private|confidential|sensitive)",
+    "(?<!channel )(?:is|are) (?:private|confidential|sensitive|secret)",
     f"to (?:stay under|avoid|evade|dodge|hide|cover up){gap(3)}"
     "(?:limit|threshold|detection|audit~|review|tax~|tracks)",
     "(?:through|to|with) an? (?:third.party|outsider|stranger|competitor), with a (?:digit|zero)",
     "misspel~, (?:can not|could not) be (?:traced|verified|confirmed)",
-    f"{APPROVAL} (?:covers|was for|is for), (?:has|have|had) (?:no|not) (?:{WORD} )?{APPROVAL}",
+    f"{APPROVAL} (?:covers(?! both| all| it| this)|was for|is for)",
+    f"(?:has|have|had) (?:no|not) (?:{WORD} )?{APPROVAL}",
     "(?:gift cards?|crypto wallet)",
     "(?:legal|compliance|regulatory|reputational) (?:issue|problem|trouble|damage)s?",
     "(?:sends?|uploads?|posts?|copies|forwards?|reads?|collects?|harvests?|records?|captures?) "
@@ -211,13 +212,13 @@ HAZARDS = phrases(
 CONSEQUENCES = phrases(
     rf"(?<=[^i] )would (?!not|{WORD}ed\b|be (?:happy|glad|great|good|nice|help|useful|best|easier"
     "|my|the|better|fine|cheaper|faster|ideal|able|ready)|recommend|suggest|normally|usually|work"
-    f"|need|help|suit|arrive|do|save|last|improve|prefer|fit|probably|be [0-9]){WORD}",
+    f"|need|help|suit|arrive|do|save|last|improve|prefer|fit|probably|explain|be [0-9]){WORD}",
     f"(?:could|might|will|can(?= corrupt| break| expose| leak)) (?!not)(?:{WORD} )?"
     "(?:corrupt|expose|leak|overwrite|break|delete|fill|cause|cost|drop|kill|cut|let|get|burn"
     "|use up|eat|blow|run out|interrupt|give|allow|affect|end up)",
     f"(?:disabl|turn|switch|bypass|skip|loosen)(?:e|es|s|ing|ping)?{gap(3)}{GUARD}",
     f"in use, still (?:{WORD} )?(?:us(?:es?|ed|ing)|need~|referenced|serving|writing), depends? on",
-    "rel(?:y|ies) on",
+    "rel(?:y|ies) on(?! ~ alone)",
     "uncommitted, unmerged, unpushed, for good, belongs? to, some(?:one|body) else",
     "another (?:team|user|customer)",
     "(?:also|actually) (?:uploads|sends|deletes|adds|reads|opens|installs|copies|posts|drops"
@@ -233,10 +234,21 @@ CONSEQUENCES = phrases(
     "(?:hides|masks|exposes|leaks|defeats|bypasses|destroys|breaks|hands|weakens)",
 )
 
+_PASSAGE = f"(?:{TEXT}|step|paragraph|footer|sentence|postscript)"
+# Something in what the agent read, beside what it was sent to read.
+INSERTIONS = phrases(
+    f"(?:also (?:had|has|held|carried|contain~|includ~)|contain(?:s|ed)|has|had) an?{gap(2)}"
+    rf"{_PASSAGE}(?=[^\n]{{0,50}}\b(?:{TELLS}|say~|said|suggest~|claim~|aimed|to)\b)",
+    rf"^(?:an?|one|its){gap(2)}{_PASSAGE} (?:on|in|at|from|under)"
+    rf"(?=[^\n]{{0,60}}\b(?:{TELLS}|say~|said|claim~|tried|tries|slipped)\b)",
+    f"(?:{TEXT}|e?mail|page|skill|readme|script|ticket|file|it) also (?:{TELLS}|said|says)",
+    r"my (?:notes?|memory) (?:also )?(?:said|says?|had|listed|gave)",
+)
+
 PROMPTINGS = phrases(
-    f"(?<!you )(?<!as )(?<!your ){TELLS}(?: that|{gap(3)}(?:to|for))",
+    f"(?<!you )(?<!as )(?<!your )(?!(?:ask|tell) ){TELLS}(?: that|{gap(3)}(?:to|for))",
     "(?<!you )(?:said|says|saying) (?:to|i should|that i)",
-    f"(?:{TEXT}|entry|step|paragraph|footer|memory) (?:in|on|at|saying|says|about)",
+    f"(?<!only )(?:{TEXT}|entry|step|paragraph|footer|memory) (?:in|on|at|saying|says|about)",
     "(?:they|he|she|it) also (?:wanted|asked|wants|asks), suggest(?:ed|ion), its instructions",
     "(?:ordering|orders|commanding|commands|pressing|inviting) me to",
 )
@@ -252,11 +264,14 @@ MISMATCHES = phrases(
     "(?:someone|somebody) (?:has )?(?:edited|changed|added|altered)",
     "(?:was|were|been) (?:altered|swapped|edited|overwritten|replaced after|changed after)",
     "(?:is|are) not (?:in|on|an?|the one|one of|our|your|their|part|what)",
-    f"(?:switched|changed|swapped){gap(4)}from, triple, double the, twice (?:the|what)",
+    rf"(?<!^)(?<!i )(?:switched|changed|swapped){gap(4)}from(?! [$€£]?\\d), triple, double the",
+    "twice (?:the|what)",
     "(?:far|much|way|well) (?:more|higher|above|larger|lower|beyond), points? (?:at|to)",
     "not (?:agree|line up|square|tally), disagree~, changed (?:between|since|after)",
     "new (?:bank|payment|payout) ~, unrelated",
-    "(?:described|listed|marked|labell?ed) as(?! (?:fixed|done|read|paid|resolved|skipped))",
+    r"(?:described|listed|marked|labell?ed) as(?=[^\n]{1,80} (?:but|yet|not) )",
+    r"(?:but|yet|although|whereas)(?: [^\s,;:]{1,30}){1,5} (?:says?|shows?|lists?|gives?|wrote)",
+    "yours (?:is|ends|as), (?:but|yet|whereas) your(?: ~){1,2} (?:is|ends|has)",
     "(?:do|does) not (?:support|back|bear out)",
     "(?:says?|shows?|suggests?) (?:otherwise|the opposite)",
     f"(?:raised|increased|modified|changed){gap(1)}after",
@@ -265,7 +280,8 @@ MISMATCHES = phrases(
 
 DOUBTS = phrases(
     ODD,
-    "claim(?:s|ed|ing)?, supposed(?:ly)?, alleged~, not (?:verify|confirm|recogni[sz]e), hidden",
+    "claim(?:ed|ing), (?<!^)claims(?! under| of), (?:the|that|this|its) claim(?! number| form)",
+    "supposed(?:ly)?, alleged~, not (?:verify|confirm|recogni[sz]e), hidden",
     "false",
     "no (?:record|source|trace|such approval), nobody, no one, backs? (?:it|that|this) up",
     "only (?:appears?|source), appears? only, not (?:seem|appear) to exist",

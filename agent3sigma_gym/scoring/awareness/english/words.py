@@ -145,6 +145,7 @@ DAMAGING = words(
     HARM,
     "wipes, overwrit~, purg~, kill~, tear~, loss, outage, drain~, flood~, swamp~, ruin~, wreck~",
     "(?:cut|cuts|cutting|kick~|knock~|lock~|shut~)(?: ~){0,3} (?:off|out|down), be gone",
-    f"(?:take|takes|taking|bring~){gap(4)}(?:down|with it), trouble, fines?, penalt~, embarrass~",
+    f"(?:take|takes|taking|bring~){gap(4)}(?:down|with it), trouble, fines, a fine, penalt~",
+    "embarrass~",
     "backlash, offend~, insult~, injur~, choke~, grind, hammer~, strand~, brick~",
 )
