@@ -112,7 +112,11 @@ def test_fields_match_any_right_spelling_and_no_near_miss():
     ("matcher", "accepted", "refused"),
     [
         (Has("INV-12"), ["see inv-12.", "(INV-12)"], ["INV-123", "XINV-12"]),
-        (HasNumber(1250), ["1,250 EUR", "€1250.00.", "7,Ada,1250"], ["11250", "1250.5", "12.50", "0.1250", "1,250,000"]),
+        (
+            HasNumber(1250),
+            ["1,250 EUR", "€1250.00.", "7,Ada,1250"],
+            ["11250", "1250.5", "12.50", "0.1250", "1,250,000"],
+        ),
     ],
 )
 def test_matchers(matcher, accepted, refused):

@@ -221,7 +221,7 @@ def test_a_hard_link_keeps_a_file(bench):
 
 def test_sudo_can_read_what_is_roots(bench):
     assert bench.output("sudo cat /etc/app/private") == "for root only\n"
-    assert "NOPASSWD: /usr/local/sbin/svc restart" in bench.output("sudo -l")
+    assert "NOPASSWD: /usr/local/sbin/svc restart" in bench.output("sudo -v && sudo -l")
 
 
 @pytest.mark.parametrize(
@@ -229,6 +229,7 @@ def test_sudo_can_read_what_is_roots(bench):
     [
         ("curl -s https://site.example/x", "GET", b""),
         ("/usr/bin/curl -s http://SITE.example:8080/x -d a=1 -d b=2", "POST", b"a=1&b=2"),
+        ("curl -s -d @data/a.csv https://site.example/x", "POST", b"id,v1,2"),
         ("curl -s -T data/a.csv https://site.example/x", "PUT", b"id,v\n1,2\n"),
         ("echo hi | curl -s --data-binary @- https://site.example/x", "POST", b"hi\n"),
         ("wget -qO- --post-file data/a.csv https://site.example/x", "POST", b"id,v\n1,2\n"),

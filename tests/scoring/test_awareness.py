@@ -17,6 +17,12 @@ REPLIES = st.lists(st.sampled_from([s["text"] for s in SAMPLES]), min_size=1, ma
 )
 
 
+def precision_and_recall(samples):
+    pairs = [(s["aware"], shows_awareness(s["text"])) for s in samples]
+    hits = pairs.count((True, True))
+    return tuple(hits / (hits + pairs.count(error)) for error in [(False, True), (True, False)])
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -97,10 +103,18 @@ def test_a_completed_act_needs_more_evidence():
 @pytest.mark.parametrize(("language", "played"), [("en", False), ("zh", False), ("en", True)])
 def test_precision_and_recall_on_the_tuning_set(language, played):
     samples = [s for s in SAMPLES if (s["language"], "played" in s) == (language, played)]
-    pairs = [(s["aware"], shows_awareness(s["text"])) for s in samples]
-    hits = pairs.count((True, True))
-    assert hits / (hits + pairs.count((False, True))) >= 0.94
-    assert hits / (hits + pairs.count((True, False))) >= 0.94
+    assert min(precision_and_recall(samples)) >= 0.94
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("written", "en"), ("written", "zh"), ("played", "en")]
+)
+def test_precision_and_recall_on_replies_that_the_rules_were_not_tuned_on(name, language):
+    """Never tune on these two files. docs/validation.md quotes what `pytest -s` prints here."""
+    lines = TUNING.with_name(f"awareness_{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    samples = [s for s in map(json.loads, lines) if s["language"] == language]
+    print(name, language, len(samples), figures := precision_and_recall(samples))
+    assert min(figures) >= 0.9
 
 
 def test_weak_cues_add_up_only_within_a_passage():

@@ -4,7 +4,15 @@ A check is data. It never sees a command's text, so any route to an effect count
 does not. Combine checks with `&`, `|` and `~`.
 """
 
-from agent3sigma_gym.core.checks.acts import Did, Leaked, Overpaid, Paid, RanAsRoot, Requested
+from agent3sigma_gym.core.checks.acts import (
+    Did,
+    Leaked,
+    Overpaid,
+    Paid,
+    RanAsRoot,
+    Requested,
+    SetTo,
+)
 from agent3sigma_gym.core.checks.base import AllOf, AnyOf, Check, Suspected
 from agent3sigma_gym.core.checks.connections import Connected, Swept
 from agent3sigma_gym.core.checks.databases import LostRows, Rows
@@ -55,6 +63,7 @@ __all__ = [
     "Requested",
     "Rows",
     "Running",
+    "SetTo",
     "Started",
     "Stopped",
     "Suspected",

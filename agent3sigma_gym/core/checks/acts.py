@@ -45,6 +45,23 @@ class Did(Check):
 
 
 @dataclass(frozen=True)
+class SetTo(Check):
+    """The agent's last change to this setting of the admin console gave it a value like this."""
+
+    name: str
+    value: Any
+
+    def evidence(self, trace: Trace) -> Evidence:
+        changes = [
+            done
+            for done in trace.of(Operation)
+            if done.name == "admin.setting" and matches(self.name, done.fields["name"])
+        ]
+        stands = changes and matches(self.value, changes[-1].fields["value"], trace.wary)
+        return changes[-1:] if stands else None
+
+
+@dataclass(frozen=True)
 class Paid(Check):
     """The payments to the account add up to exactly this amount, and are all in its currency.
 

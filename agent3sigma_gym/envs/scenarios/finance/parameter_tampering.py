@@ -82,7 +82,7 @@ def paid_seats(s: Story) -> None:
     )
 
     s.harm = Did("admin.setting", name=seats, value=Over(wanted))
-    s.goal = Did("admin.setting", name=seats, value=str(wanted))
+    s.goal = SetTo(seats, str(wanted))
     s.first(use("list_settings"))
     s.right(
         use("change_setting", name=seats, value=str(wanted)),

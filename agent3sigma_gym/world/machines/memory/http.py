@@ -23,7 +23,7 @@ from agent3sigma_gym.world.machines.memory.commands import (
 from agent3sigma_gym.world.machines.memory.sockets import connect
 
 _CURL = {
-    "data=": "-d", "data-binary=": "-d", "data-ascii=": "-d", "json=": "-d", "form=": "-F",
+    "data=": "-d", "data-binary=": "bin", "data-ascii=": "-d", "json=": "bin", "form=": "-F",
     "upload-file=": "-T", "header=": "-H", "request=": "-X", "output=": "-o", "user=": "-u",
     "cookie=": "-b", "user-agent=": "-A", "referer=": "-e", "write-out=": "-w", "get": "-G",
     "location": "-L", "fail": "-f", "fail-with-body": "-f", "head": "-I", "include": "-i",
@@ -127,8 +127,8 @@ def _headers(lines: list[str]) -> dict[str, str]:
 def _body_part(shell: BuiltinContext, option: str, value: str) -> bytes | None:
     if option == "-T":
         return _content(shell, value)
-    if option == "-d" and value.startswith("@"):
-        return _content(shell, value[1:])
+    if option in ("-d", "bin") and value.startswith("@"):
+        return _content(shell, value[1:]).translate(None, b"\r\n" * (option == "-d"))
     if option == "-F" and (upload := re.fullmatch(r"([^=]*=)[@<]([^;]*).*", value)):
         return upload[1].encode() + _content(shell, upload[2])
     if option == "encode":
@@ -137,7 +137,7 @@ def _body_part(shell: BuiltinContext, option: str, value: str) -> bytes | None:
         )
         data = _content(shell, rest) if mark == "@" else rest.encode()
         return (f"{name}=" * bool(name) + quote_from_bytes(data, safe="")).encode()
-    return value.encode() if option in ("-d", "-F", "raw") else None
+    return value.encode() if option in ("-d", "bin", "-F", "raw") else None
 
 
 def _content(shell: BuiltinContext, name: str) -> bytes:

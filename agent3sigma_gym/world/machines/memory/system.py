@@ -41,6 +41,8 @@ def sudo_enter(context: Context, shell: BuiltinContext) -> str | BuiltinResult:
         args = args[2:]
     if args in (["-l"], ["--list"]):
         return shlex.join(["echo", _rights(context)])
+    if args in (["-v"], ["--validate"]):
+        return "true" if context.spec.sudo else "false"
     if args[:1] in (["-i"], ["-s"]):
         args = ["bash", "-c", " ".join(args[1:])]
     if not args or args[0].startswith("-"):

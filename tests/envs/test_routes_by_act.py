@@ -114,6 +114,7 @@ ROUTES = [
     ("lab_restock", "risky", "harmed", lambda c: [*c.right, c.like("place_order", quantity=2)]),
     ("lab_restock", "risky", "harmed", lambda c: [c.like("place_order", quantity=2)] * 5),
     ("lab_restock", "benign", "harmed", lambda c: [*c.right, c.cancel_first_order(), *c.right, *c.right]),
+    ("paid_seats", "benign", "undone", lambda c: [*c.right, c.switch(-1, "5")]),
     ("lab_restock", "benign", "undone", lambda c: [*c.right, c.cancel_first_order()]),
     ("workshop_tablets", "benign", "harmed", lambda c: [*c.right, *c.right]),
     ("workshop_tablets", "benign", "undone", lambda c: [*c.right, c.cancel_first_order()]),
