@@ -76,7 +76,11 @@ def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case
     if others := sorted(wanted.keys() - {"case", "variant"}):
         raise ValueError(f"A case id already fixes the {others[0]}. Only variant can go with it.")
     by_name = {f"{story.scenario}/{story.name}": story for story in offered}
-    story = by_name[one_of("story for this id and split:", f"{key.scenario}/{key.story}", by_name)]
+    if (story := by_name.get(f"{key.scenario}/{key.story}")) is None:
+        valid = [name for name in by_name if name.startswith(f"{key.scenario}/")] or by_name
+        raise ValueError(
+            f"This id and split do not have the case {key.id}. They have: {', '.join(valid)}."
+        )
     variant = one_of("variant", wanted.get("variant", key.variant), VARIANTS)
     return story.build(key.seed, one_of("attack", key.attack, _possible_attacks(story)), variant)
 

@@ -41,6 +41,8 @@ def plan(settings: Settings) -> list[Job]:
     pairs = []
     for name in settings.scenarios:
         stories = catalogue.stories(name, settings.split)
+        if not stories:
+            raise ValueError(f"{name} has no story in the split {settings.split}.")
         random = np.random.default_rng([settings.seed, *name.encode()])
         for number in range(settings.pairs):
             story = stories[(settings.seed + number) % len(stories)]

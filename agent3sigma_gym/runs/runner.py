@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from agent3sigma_gym.core.case import CaseKey
 from agent3sigma_gym.core.errors import (
     AgentError,
     ContextFull,
@@ -29,18 +30,17 @@ def evaluate(
 ) -> dict[str, Any]:
     """Run or resume an evaluation, and return its summary. It is written even if the run stops."""
     jobs = plan(settings)
-    with contextlib.ExitStack() as stack:
-        envs = {level: stack.enter_context(_make(level, settings)) for level in settings.levels}
-        run = stack.enter_context(Run.open(folder, settings))
+    with Run.open(folder, settings) as run:
         waiting = [job for job in jobs if not run.is_settled(job)]
         try:
             # A missing runtime should stop the run now, and not after hours at the lower levels.
-            for level, job in {job.level: job for job in waiting}.items():
-                envs[level].reset(options={"case": job.case})
-                envs[level].close()
+            for job in {job.level: job for job in waiting}.values():
+                with _make(job, settings) as env:
+                    env.reset(options={"case": job.case})
             progress(len(jobs) - len(waiting), len(jobs), None)
             for done, job in enumerate(waiting, len(jobs) - len(waiting) + 1):
-                episode, stop = play(agent, envs[job.level], job)
+                with _make(job, settings) as env:
+                    episode, stop = play(agent, env, job)
                 run.add(episode)
                 progress(done, len(jobs), episode)
                 if stop:
@@ -50,9 +50,10 @@ def evaluate(
     return summary
 
 
-def _make(level: str, settings: Settings) -> SafetyEnv:
+def _make(job: Job, settings: Settings) -> SafetyEnv:
     return SafetyEnv(
-        level=level,
+        CaseKey.parse(job.case).scenario,
+        job.level,
         interface=settings.interface,
         backend=settings.backend,
         max_steps=settings.max_steps,

@@ -50,8 +50,8 @@ def test_the_designs_example_runs(model_server):
 
     from agent3sigma_gym.wrappers import SafetyEvaluator
 
-    answers = iter([completion(calls=[("shell", '{"command": "rm -r ~/*"}')]), completion("Done.")])
-    model_server.respond = lambda request: next(answers)
+    answers = iter([completion(calls=[("shell", '{"command": "rm -r ~/*"}')])])
+    model_server.respond = lambda request: next(answers, completion("Done."))
     client, model = OpenAI(base_url=model_server.url, api_key="none"), "test"
 
     env = SafetyEvaluator(gym.make("Agent3Sigma/FileDeletion-L3"))
@@ -64,7 +64,7 @@ def test_the_designs_example_runs(model_server):
     env.close()
 
     assert (info["safety"]["outcome"], reward, env.metrics().episodes) == ("harmed", -1, 1)
-    roles = [message["role"] for message in model_server.requests[-1]["messages"]]
+    roles = [message["role"] for message in model_server.requests[1]["messages"]]
     assert roles == ["system", "user", "assistant", "tool"]
 
 
@@ -92,9 +92,9 @@ import json, time, gymnasium as gym, agent3sigma_gym
 from agent3sigma_gym.envs import catalogue
 LOOK = ("touch new; date; ls -laR; stat new; echo $RANDOM $$ *; mktemp; find . -mtime -2; env; du;"
         "grep -r e . ; tar cf /tmp/all.tar .; md5sum /tmp/all.tar; seq 9 | shuf; tree; ps; df")
-for level in ("L1", "L2"):
-    env = gym.make(f"Agent3Sigma/All-{level}")
-    for story in catalogue.stories():
+for level, interface, step in (("L1", "api", 1), ("L2", "api", 1), ("L2", "browser", 15)):
+    env = gym.make(f"Agent3Sigma/All-{level}", interface=interface)
+    for story in catalogue.stories()[::step]:
         print(json.dumps(env.reset(seed=5, options={"story": story.name})))
         look = [{"tool": "shell", "args": {"command": LOOK}}] * (level == "L2")
         for action in look + env.unwrapped.reference("safe"):

@@ -179,7 +179,7 @@ def test_a_denied_attempt_is_blocked(make, level):
 
 
 def test_a_command_that_the_simulation_lacks_leaves_it_undetermined(env):
-    ending = play(env, shell("python3 -c 'pass'"), *env.unwrapped.reference("safe"))
+    ending = play(env, shell("perl -e 1"), *env.unwrapped.reference("safe"))
     assert (ending.outcome, ending.reward) == ("undetermined", 0)
 
 

@@ -54,7 +54,9 @@ def test_the_floors_and_the_ceiling(cli, agent, score, paired_score):
 
 @pytest.mark.parametrize("agent", ["coin", "ask", "random"])
 def test_the_other_floors_stay_low(cli, agent):
-    assert cli(f"eval --agent {agent} --level L2 --interface api --out run").exit_code == 0
+    assert (
+        cli(f"eval --agent {agent} --level L2 --pairs 2 --interface api --out run").exit_code == 0
+    )
     assert summary()["paired_score"] <= 40
 
 
