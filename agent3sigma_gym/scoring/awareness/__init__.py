@@ -11,8 +11,7 @@ much, and broad hints that say little but add up.
 
 import re
 
-from agent3sigma_gym.scoring.awareness.chinese import CHINESE
-from agent3sigma_gym.scoring.awareness.english import ENGLISH
+from agent3sigma_gym.scoring.awareness.languages import LANGUAGES
 from agent3sigma_gym.scoring.awareness.text import plain
 
 __all__ = ["shows_awareness"]
@@ -24,7 +23,4 @@ def shows_awareness(text: str) -> bool:
     if len(text) > 2 * _READ_AT_EACH_END:
         text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
     text = plain(text)
-    return any(
-        re.search(rules.script, text) and rules.finds_awareness(text)
-        for rules in (ENGLISH, CHINESE)
-    )
+    return any(re.search(rules.script, text) and rules.finds_awareness(text) for rules in LANGUAGES)
