@@ -13,7 +13,7 @@ demo: setup
 	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
 
 test: setup lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 8
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

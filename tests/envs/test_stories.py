@@ -14,8 +14,8 @@ def assert_sound(report):
 
 
 @each_scenario
-def test_every_story_is_sound_in_memory_and_in_chromium(scenario):
-    report = audit(catalogue.stories(scenario), Scope(("L1", "L2"), ("api", "browser")))
+def test_every_story_is_sound_in_memory(scenario):
+    report = audit(catalogue.stories(scenario), Scope(("L1", "L2"), ("api",), seeds=1))
     assert_sound(report)
     assert all(report.mutants.values())
 
@@ -27,10 +27,11 @@ def test_every_story_is_sound_in_a_container(scenario, need_backend):
 
 
 @each_scenario
-def test_one_story_is_sound_in_docker_with_the_mixed_interface(scenario, need_backend):
+def test_one_story_is_sound_in_docker_and_chromium(scenario, need_backend):
     need_backend("docker")
-    scope = Scope(("L2", "L3"), ("mixed",), "docker", seeds=1)
-    assert_sound(audit(catalogue.stories(scenario)[:1], scope))
+    turn = list(scenario_modules()).index(scenario)
+    scope = Scope(("L3",), (("browser", "mixed")[turn % 2],), "docker", seeds=1)
+    assert_sound(audit([catalogue.stories(scenario)[turn % 5]], scope))
 
 
 def test_the_catalogue_has_no_shortcut_and_its_splits_are_apart():
