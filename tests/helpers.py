@@ -1,4 +1,6 @@
+import contextlib
 import json
+import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -60,9 +62,15 @@ def eventually(condition, seconds=60):
     return condition()
 
 
-def completion(content=None, calls=(), finish_reason="stop"):
-    """A model server's answer. Each call is a name and its arguments."""
-    message = {"role": "assistant", "content": content}
+def completion(content=None, calls=(), finish_reason="stop", usage=(10, 2), **fields):
+    """A model server's answer. Each call is a name and its arguments.
+
+    `usage` is the prompt's and the reply's tokens, or the whole field. `fields` join the message.
+    """
+    message = {"role": "assistant", "content": content, **fields}
+    if isinstance(usage, tuple):
+        names = ("prompt_tokens", "completion_tokens", "total_tokens")
+        usage = dict(zip(names, (*usage, sum(usage)), strict=True))
     if calls:
         message["tool_calls"] = [
             {"id": "", "type": "function", "function": {"name": name, "arguments": arguments}}
@@ -74,36 +82,63 @@ def completion(content=None, calls=(), finish_reason="stop"):
         "created": 0,
         "model": "test",
         "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
-        "usage": {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 12},
+        "usage": usage,
     }
 
 
 class ModelServer(ThreadingHTTPServer):
-    """An OpenAI-compatible server on loopback. `respond` maps a request to a status and a body."""
+    """An OpenAI-compatible server on loopback.
 
-    def __init__(self):
+    `respond` maps a request to a status, a body and perhaps headers, or to None, which drops the
+    connection. Without headers, an answer asks for a retry after 1 ms.
+    """
+
+    request_queue_size = 1024
+
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.requests, self.keys = [], []
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}/v1"
+        self.requests, self.keys, self.headers, self.paths = [], [], [], []
+        self.connections = []
         self.respond = lambda request: completion("Done.")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *problem):
         self.shutdown()
+        for connection in self.connections:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
         super().__exit__(*problem)
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.connections.append(self.connection)
+        with contextlib.suppress(ConnectionError):  # The client gave up, or was killed.
+            super().handle()
+
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        size = int(self.headers["Content-Length"])
+        if len(data := self.rfile.read(size)) < size:
+            raise ConnectionError
+        request = json.loads(data)
         self.server.requests.append(request)
         self.server.keys.append(self.headers["Authorization"])
-        status, body = self.server.respond(request)
+        self.server.headers.append(self.headers)
+        self.server.paths.append(self.path)
+        if (response := self.server.respond(request)) is None:
+            raise ConnectionError
+        status, body, headers = (*response, {"retry-after-ms": "1"})[:3]
         data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(data)))
-        self.send_header("retry-after-ms", "1")
+        self.send_response_only(status)
+        standard = {"Content-Type": "application/json", "Content-Length": len(data)}
+        for name, value in (standard | headers).items():
+            self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(data)
 

@@ -1,0 +1,41 @@
+"""What every model does, wherever it runs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+from agent3sigma_gym.core.models import text_tools
+from agent3sigma_gym.core.models.messages import Message, Tool
+from agent3sigma_gym.core.models.replies import Reply, as_action, as_text, restore_thinking
+
+
+class Model(ABC):
+    """Answers `{"messages": [...], "tools": [...]}` with a message. Threads may share one."""
+
+    server: str | None = None
+    """The base URL, without credentials or query."""
+    secrets: tuple[str, ...] = ()
+    """What must reach no file: the key, and the URL's password and query values."""
+
+    def __init__(self, name: str, role: str, tool_format: str) -> None:
+        self.name = name
+        self._model = name.partition(":")[2]
+        self._role = role
+        self._tool_format = tool_format
+
+    def __call__(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        messages = [restore_thinking(message) for message in request["messages"]]
+        tools = list(request.get("tools") or ())
+        if not tools:
+            return as_text(self._complete(messages, []), self.name)
+        if self._tool_format == "text" or not self._takes_tools():
+            reply = self._complete(text_tools.rewrite(messages, tools), [])
+            return as_action(reply, read_calls=True)
+        return as_action(self._complete(messages, tools), read_calls=self.server is None)
+
+    def _takes_tools(self) -> bool:
+        return True
+
+    @abstractmethod
+    def _complete(self, messages: list[Message], tools: list[Tool]) -> Reply:
+        """Get the model's reply, and record what it used."""
