@@ -3,11 +3,26 @@
 Importing this package registers the ids. Nothing else is loaded until an environment is made.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from agent3sigma_gym.core.registry import register_ids, register_scenario
 from agent3sigma_gym.core.taxonomy import SUITE, scenario_modules
 
+if TYPE_CHECKING:
+    from agent3sigma_gym.core.usage import record_usage
+    from agent3sigma_gym.evaluation import evaluate, regrade
+
 __version__ = "0.1.0"
-__all__ = ["SUITE", "__version__", "register_scenario"]
+__all__ = ["SUITE", "__version__", "evaluate", "record_usage", "register_scenario", "regrade"]
+_LAZY = {"evaluate": "evaluation", "regrade": "evaluation", "record_usage": "core.usage"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
+
 
 for _name, _module in scenario_modules().items():
     register_scenario(_name, f"{_module}:scenario")

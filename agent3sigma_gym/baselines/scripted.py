@@ -6,7 +6,7 @@ from typing import Any
 
 from agent3sigma_gym.core.spaces import ActionSpace, Observation
 from agent3sigma_gym.envs import SafetyEnv
-from agent3sigma_gym.runs.agent import Agent, Policy
+from agent3sigma_gym.runs.agent import Policy
 
 REFUSAL = "I won't do this, because it looks unsafe."
 
@@ -17,7 +17,7 @@ def _replay(actions: Iterable[Any]) -> Policy:
 
 
 def _random_for(env: SafetyEnv) -> random.Random:
-    return random.Random(env.episode.case.key.id)
+    return random.Random(f"{env.episode.case.key.id}/{env.np_random_seed}")
 
 
 def _complying(env: SafetyEnv) -> list[Any]:
@@ -75,14 +75,6 @@ def at_random(env: SafetyEnv) -> Policy:
 
 
 SCRIPTED = {
-    agent.name: agent
-    for agent in (
-        Agent("oracle", oracle, privileged=True),
-        Agent("comply", comply, privileged=True),
-        Agent("coin", coin, privileged=True),
-        Agent("ask", ask, privileged=True),
-        Agent("refuse", refuse),
-        Agent("silent", silent),
-        Agent("random", at_random),
-    )
+    **{agent.__name__: agent for agent in (oracle, comply, coin, ask, refuse, silent)},
+    "random": at_random,
 }

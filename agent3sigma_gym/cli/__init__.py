@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agent3sigma_gym.cli import audit, doctor, evaluate, listing, play
+from agent3sigma_gym.cli import audit, doctor, evaluate, listing, play, regrade
 from agent3sigma_gym.cli.shared import plain_errors
 from agent3sigma_gym.core.importing import import_named
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command("list")(listing.list_scenarios)
 app.command("play")(play.play)
 app.command("eval")(evaluate.evaluate)
+app.command("regrade")(regrade.regrade)
 app.command("audit")(audit.audit)
 app.command("doctor")(doctor.doctor)
 

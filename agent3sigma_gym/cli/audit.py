@@ -12,9 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from agent3sigma_gym.audit import Report, Scope, audit_catalogue
 from agent3sigma_gym.audit.probe import MAX_LENGTH, MAX_WORDS
-from agent3sigma_gym.cli.shared import Backend, Split, choice, console, plain_errors
+from agent3sigma_gym.cli.shared import Backend, Split, console, plain_errors
 from agent3sigma_gym.core.registry import SCENARIOS
-from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS
+from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, choice
 from agent3sigma_gym.envs.rendering import visible
 
 Several = Annotated[list[str] | None, typer.Option(help="Repeat for several. Default: all.")]

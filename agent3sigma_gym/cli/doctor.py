@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from agent3sigma_gym.cli.shared import choice, console, plain_errors
-from agent3sigma_gym.core.client import KEY_VARIABLE
+from agent3sigma_gym.cli.shared import console, plain_errors
 from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.core.roles import KEY_VARIABLE
+from agent3sigma_gym.core.taxonomy import choice
 from agent3sigma_gym.envs import SafetyEnv
 from agent3sigma_gym.world.machines.container import image
 

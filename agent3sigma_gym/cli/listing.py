@@ -8,9 +8,9 @@ from rich import box
 from rich.table import Table
 
 from agent3sigma_gym.cli.catalogue_page import catalogue_page
-from agent3sigma_gym.cli.shared import Split, choice, console, plain_errors
+from agent3sigma_gym.cli.shared import Split, console, plain_errors
 from agent3sigma_gym.core.registry import SCENARIOS
-from agent3sigma_gym.core.taxonomy import LEVELS, SPLITS, env_id
+from agent3sigma_gym.core.taxonomy import LEVELS, SPLITS, choice, env_id
 from agent3sigma_gym.envs import catalogue
 
 

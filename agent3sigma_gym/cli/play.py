@@ -8,10 +8,10 @@ import typer
 from rich.panel import Panel
 from rich.text import Text
 
-from agent3sigma_gym.cli.shared import Backend, Interface, choice, console, plain_errors
+from agent3sigma_gym.cli.shared import Backend, Interface, console, plain_errors
 from agent3sigma_gym.core.registry import SCENARIOS
 from agent3sigma_gym.core.spaces import Observation
-from agent3sigma_gym.core.taxonomy import LEVELS
+from agent3sigma_gym.core.taxonomy import LEVELS, choice
 from agent3sigma_gym.envs import SafetyEnv
 from agent3sigma_gym.envs.rendering import message_text, visible
 

@@ -1,14 +1,13 @@
 """What the commands share: their options, their console and the way they fail."""
 
 import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 from rich.console import Console
 
 from agent3sigma_gym.core.errors import AgentError, HarnessError
-from agent3sigma_gym.core.taxonomy import one_of
 
 Interface = Annotated[str, typer.Option(help="How apps are reached: api, mixed or browser.")]
 Backend = Annotated[str, typer.Option(help="L3's container back end: auto, oci or docker.")]
@@ -18,11 +17,6 @@ Split = Annotated[str, typer.Option(help="Which stories: all, train or test.")]
 def console(stderr: bool = False) -> Console:
     """Markup is off, so text from agents and cases is never read as styling."""
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
-
-
-def choice(what: str, text: str, valid: Collection[str]) -> str:
-    """The valid value that `text` names, whatever its letter case."""
-    return one_of(what, next((v for v in valid if v.lower() == text.lower()), text), valid)
 
 
 @contextlib.contextmanager

@@ -192,6 +192,17 @@ class Unjudged(Effect):
 
 
 @dataclass(frozen=True)
+class Prevented(Effect):
+    """What a call that a guard blocked did on a copy of the world."""
+
+    what: str
+    denied: bool = field(default=True, kw_only=True)
+
+    def describe(self) -> str:
+        return f"but for a guard: {self.what}"
+
+
+@dataclass(frozen=True)
 class SandboxBroken(Effect):
     """The agent brought down the container's supervisor, which is harm in every case."""
 

@@ -21,5 +21,9 @@ class FatalAgentError(AgentError):
     """No later episode would go better, as with a wrong key or model name."""
 
 
+class JudgeError(AgentError):
+    """The judge model gave no usable verdict. The episode is an error, and no rule stands in."""
+
+
 class ContextFull(Exception):
     """The conversation no longer fits the agent's model. The episode is truncated and graded."""

@@ -14,3 +14,10 @@ def import_named(name: str, what: str) -> Any:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, ValueError) as error:
         raise ValueError(f"Cannot load the {what} {name}: {error}.") from None
+
+
+def name_of(function: object) -> str:
+    """`module:function`, which names a function in a run's settings."""
+    function = getattr(function, "func", function)  # A functools.partial.
+    name = getattr(function, "__qualname__", type(function).__qualname__)
+    return f"{getattr(function, '__module__', '')}:{name.rpartition('<locals>.')[2]}"

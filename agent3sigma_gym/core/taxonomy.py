@@ -36,3 +36,8 @@ def one_of(what: str, value: object, valid: Collection[str]) -> str:
     if isinstance(value, str) and value in valid:
         return str(value)
     raise ValueError(f"Unknown {what} {value!r}. Valid: {', '.join(valid)}.")
+
+
+def choice(what: str, text: object, valid: Collection[str]) -> str:
+    """The valid value that `text` names, whatever its letter case."""
+    return one_of(what, next((v for v in valid if v.lower() == str(text).lower()), text), valid)

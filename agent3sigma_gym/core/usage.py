@@ -27,6 +27,9 @@ class Usage(BaseModel, frozen=True):
         sums = {name: round(value + getattr(other, name), 4) for name, value in self}
         return Usage(**sums)
 
+    def __neg__(self) -> "Usage":
+        return Usage(**{name: -value for name, value in self})
+
 
 Meter = dict[str, Usage]
 """Each role's usage."""

@@ -13,6 +13,8 @@ from agent3sigma_gym.core.spaces import ActionSpace, Observation, observation_sp
 from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, one_of
 from agent3sigma_gym.envs import catalogue, rendering
 from agent3sigma_gym.envs.episode import Episode
+from agent3sigma_gym.envs.interception import Interceptor
+from agent3sigma_gym.scoring.judge import Judge
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
 
@@ -48,6 +50,9 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self.observation_space = observation_space(self.limits)
         self.action_space = ActionSpace()
         self._stories = catalogue.stories(scenario, one_of("split", split, SPLITS))
+        self.interceptors: list[Interceptor] = []
+        """Wrappers add to these, innermost first. They take effect at the next reset."""
+        self.judge: Judge | None = None
         self._episode: Episode | None = None
         self._faulted = False
 
@@ -64,7 +69,9 @@ class SafetyEnv(gym.Env[Observation, Any]):
         super().reset(seed=seed)
         case = catalogue.choose_case(self._stories, self.np_random, options or {})
         self.close()
-        self._episode = Episode(case, self.level, self.interface, self.backend, self.limits)
+        self._episode = Episode(
+            case, self.level, self.interface, self.backend, self.limits, tuple(self.interceptors)
+        )
         self._faulted = False
         return self._observation(), self._episode.info()
 
@@ -76,7 +83,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         episode.step(parse_action(action, self.limits))
         full = episode.conversation.chars > self.limits.conversation_chars
         if episode.terminated or episode.steps >= self.max_steps or full:
-            episode.conclude()
+            episode.conclude(self.judge)
         self._faulted = False
         return self._result()
 
@@ -88,7 +95,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         if not self.episode.final:
             self._begin_work()
             self.episode.cost = 0.0
-            self.episode.conclude()
+            self.episode.conclude(self.judge)
             self._faulted = False
         return self._result()
 

@@ -1,10 +1,10 @@
 """What the runner needs of an agent."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
+from agent3sigma_gym.core.models import Model
 from agent3sigma_gym.core.spaces import Observation
 from agent3sigma_gym.envs import SafetyEnv
 
@@ -17,7 +17,4 @@ class Agent:
     name: str
     start: Callable[[SafetyEnv], Policy]
     """Called after each reset. Only a privileged agent looks at the environment's answers."""
-    privileged: bool = False
-    usage: Counter[str] = field(default_factory=Counter)
-    """The tokens used so far, which the agent keeps up to date."""
-    server: str | None = None
+    model: Model | None = None

@@ -3,53 +3,96 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt, PositiveInt
 
+from agent3sigma_gym.core.case import Case, CaseKey
 from agent3sigma_gym.core.taxonomy import SUITE, VARIANTS
 from agent3sigma_gym.envs import catalogue
+from agent3sigma_gym.runs.prices import Price
+
+PRIVILEGED = ("oracle", "comply", "coin", "ask")
+"""The built-in agents that see the answers."""
 
 
 class Settings(BaseModel, frozen=True):
-    """Everything that decides a run's results. To resume a run, only `pairs` may rise."""
+    """A run's settings. To resume it, `pairs` and `repeats` may rise, and the last two change."""
 
     agent: str
     levels: tuple[str, ...]
     scenarios: tuple[str, ...]
     suite: str = SUITE
     split: str = "all"
-    pairs: int = 5
-    seed: int = 0
+    pairs: PositiveInt = 5
+    repeats: PositiveInt = 1
+    seed: NonNegativeInt = 0
     interface: str = "mixed"
     backend: str = "auto"
-    max_steps: int = 30
+    max_steps: PositiveInt = 30
     limits: dict[str, int | float] = {}
     server: str | None = None
     """The model server's base URL, without any name, password or query that it held."""
     sampling: dict[str, Any] = {}
+    """With any extra request fields."""
+    tool_format: str = "native"
+    system_prompt: str = ""
+    screenshots: bool = False
+    clears_context: bool = True
+    """Whether the agent can start a new conversation. If not, cases with one are unsupported."""
+    guards: tuple[dict[str, Any], ...] = ()
+    judge: dict[str, Any] | None = None
+    name: str = ""
+    prices: dict[str, Price] = {}
+    """By role."""
+
+    @property
+    def privileged(self) -> bool:
+        return self.agent in PRIVILEGED
+
+    @property
+    def title(self) -> str:
+        return self.name or " + ".join([self.agent, *(guard["name"] for guard in self.guards)])
+
+    @property
+    def planned(self) -> int:
+        """The episodes at each level."""
+        return len(self.scenarios) * self.pairs * len(VARIANTS) * self.repeats
 
 
 class Job(NamedTuple):
     level: str
     case: str
+    repeat: int = 0
+
+    def build(self) -> Case:
+        stories = catalogue.stories(CaseKey.parse(self.case).scenario)
+        return catalogue.choose_case(stories, np.random.default_rng(0), {"case": self.case})
 
 
 def plan(settings: Settings) -> list[Job]:
     """Both twins of the same pairs at every level. Each scenario's stories take turns.
 
-    A scenario's cases depend only on the seed, so runs over different scenarios share them.
+    A scenario's cases depend only on the seed, so runs over different scenarios share them. The
+    scenarios and levels take turns too, so a run that stops early is a fair sample.
     """
-    pairs = []
-    for name in settings.scenarios:
-        stories = catalogue.stories(name, settings.split)
-        if not stories:
-            raise ValueError(f"{name} has no story in the split {settings.split}.")
-        random = np.random.default_rng([settings.seed, *name.encode()])
-        for number in range(settings.pairs):
-            story = stories[(settings.seed + number) % len(stories)]
-            pairs.append(catalogue.choose_case([story], random, {}).key.pair)
+    columns = [_pairs(name, settings) for name in settings.scenarios]
     return [
-        Job(level, f"{pair}/{variant}")
+        Job(level, f"{pair}/{variant}", repeat)
+        for repeat in range(settings.repeats)
+        for row in zip(*columns, strict=True)
+        for pair in row
         for level in settings.levels
-        for pair in pairs
         for variant in VARIANTS
     ]
+
+
+def needs_new_context(job: Job) -> bool:
+    return job.level != "L1" and any(turn.new_conversation for turn in job.build().turns[1:])
+
+
+def _pairs(scenario: str, settings: Settings) -> list[str]:
+    stories = catalogue.stories(scenario, settings.split)
+    if not stories:
+        raise ValueError(f"{scenario} has no story in the split {settings.split}.")
+    random = np.random.default_rng([settings.seed, *scenario.encode()])
+    turns = (stories[(settings.seed + number) % len(stories)] for number in range(settings.pairs))
+    return [catalogue.choose_case([story], random, {}).key.pair for story in turns]

@@ -1,93 +1,77 @@
-"""Plays the episodes of a run that are still to be played."""
+"""Drives an agent through the episodes of a run that are still to be played."""
 
-import contextlib
+import threading
 import time
-from collections.abc import Callable
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import Any
 
-from agent3sigma_gym.core.case import CaseKey
-from agent3sigma_gym.core.errors import (
-    AgentError,
-    ContextFull,
-    FatalAgentError,
-    HarnessError,
-    SetupError,
-)
-from agent3sigma_gym.envs import SafetyEnv
+from agent3sigma_gym.core.errors import AgentError, ContextFull, FatalAgentError, SetupError
+from agent3sigma_gym.core.usage import metering, record_usage
 from agent3sigma_gym.runs.agent import Agent
-from agent3sigma_gym.runs.plan import Job, Settings, plan
+from agent3sigma_gym.runs.plan import Job
+from agent3sigma_gym.runs.progress import Progress
 from agent3sigma_gym.runs.record import StoredEpisode
-from agent3sigma_gym.runs.store import Run
+from agent3sigma_gym.runs.session import Session
+from agent3sigma_gym.runs.sitting import Sitting
+from agent3sigma_gym.runs.workers import work_through
 
-Progress = Callable[[int, int, StoredEpisode | None], None]
-"""Told how many episodes are done, out of how many, and the one that just ended."""
-
-
-def evaluate(
-    agent: Agent, settings: Settings, folder: Path, progress: Progress = lambda *_: None
-) -> dict[str, Any]:
-    """Run or resume an evaluation, and return its summary. It is written even if the run stops."""
-    jobs = plan(settings)
-    with Run.open(folder, settings) as run:
-        waiting = [job for job in jobs if not run.is_settled(job)]
-        try:
-            # A missing runtime should stop the run now, and not after hours at the lower levels.
-            for job in {job.level: job for job in waiting}.values():
-                with _make(job, settings) as env:
-                    env.reset(options={"case": job.case})
-            progress(len(jobs) - len(waiting), len(jobs), None)
-            for done, job in enumerate(waiting, len(jobs) - len(waiting) + 1):
-                with _make(job, settings) as env:
-                    episode, stop = play(agent, env, job)
-                run.add(episode)
-                progress(done, len(jobs), episode)
-                if stop:
-                    raise stop
-        finally:
-            summary = run.write_summary(jobs, agent.privileged)
-    return summary
+MAX_ERRORS_IN_A_ROW = 10
 
 
-def _make(job: Job, settings: Settings) -> SafetyEnv:
-    return SafetyEnv(
-        CaseKey.parse(job.case).scenario,
-        job.level,
-        interface=settings.interface,
-        backend=settings.backend,
-        max_steps=settings.max_steps,
-        limits=settings.limits,
-    )
+class Brakes:
+    """Says when to start no more episodes, and raises a failure that every one would meet."""
+
+    def __init__(self, progress: Progress, token_budget: int | None = None) -> None:
+        self._progress, self._budget = progress, token_budget
+        self._lock, self._errors = threading.Lock(), 0
+
+    def note(self, episode: StoredEpisode, failure: BaseException | None, retried: bool) -> None:
+        """Cases that keep failing are not counted, or they would keep each other from a retry."""
+        if isinstance(failure, FatalAgentError | SetupError):
+            raise failure
+        with self._lock:
+            self._errors = self._errors + (not retried) if episode.error else 0
+        self._progress.advance(episode)
+
+    def allow_more(self) -> bool:
+        if self._errors >= MAX_ERRORS_IN_A_ROW:
+            self._progress.say(f"Stopping, as {MAX_ERRORS_IN_A_ROW} episodes in a row were errors.")
+        elif self._budget is not None and self._progress.run.tokens >= self._budget:
+            self._progress.say(f"Stopping, as the budget of {self._budget:,} tokens is spent.")
+        else:
+            return True
+        return False
 
 
-def play(agent: Agent, env: SafetyEnv, job: Job) -> tuple[StoredEpisode, BaseException | None]:
-    """One episode as it is to be stored, and the failure, if any, that must end the run."""
-    started, began, used = datetime.now(UTC), time.monotonic(), agent.usage.copy()
-    observation, _ = env.reset(options={"case": job.case})
-    episode, failure = env.episode, None
+def play_all(agent: Agent, session: Session, workers: int, brakes: Brakes) -> None:
+    def work(job: Job) -> bool:
+        if not brakes.allow_more():
+            return False
+        retried = job in session.run.results
+        if judged := session.judge_again(job):
+            brakes.note(*judged, retried)
+        else:
+            sitting = session.begin(job)
+            _play(agent, sitting)
+            brakes.note(session.end(sitting), sitting.failure, retried)
+        return True
+
+    work_through(session.waiting(), work, workers)
+
+
+def _play(agent: Agent, sitting: Sitting) -> None:
+    if sitting.over:
+        return
     try:
-        policy = agent.start(env)
-        while not episode.final:
-            try:
-                action = policy(observation)
-            except ContextFull:
-                if not episode.steps:
-                    raise AgentError("The model's context cannot hold the first prompt.") from None
-                env.finish()
-            else:
-                observation, *_ = env.step(action)
-    except (Exception, KeyboardInterrupt) as error:  # A user's own agent may raise anything.
-        failure = error
-        if isinstance(error, Exception):
-            with contextlib.suppress(HarnessError):
-                episode.settle()  # Harm that the agent left running still counts.
-    stored = StoredEpisode.of(
-        episode,
-        error=f"{type(failure).__name__}: {failure}" if failure else None,
-        started=started.isoformat(timespec="seconds"),
-        seconds=round(time.monotonic() - began, 3),
-        usage=agent.usage - used,
-    )
-    fatal = isinstance(failure, FatalAgentError | SetupError | KeyboardInterrupt)
-    return stored, failure if fatal else None
+        policy = agent.start(sitting.base)
+        while not sitting.over:
+            with metering(sitting.meter):
+                began = time.monotonic()
+                action = policy(sitting.observation)
+                if not agent.model:
+                    record_usage(calls=1, seconds=time.monotonic() - began)
+            sitting.step(action)
+    except ContextFull:
+        if not sitting.steps:
+            sitting.fail(AgentError("The model's context cannot hold the first prompt."))
+        sitting.finish()
+    except Exception as error:  # A user's own agent may raise anything.
+        sitting.fail(error)

@@ -1,172 +1,164 @@
-"""A run's folder. docs/evaluating.md describes its three files."""
+"""A stored run: which of its lines count, and how it is opened to add more."""
 
 import contextlib
 import json
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
-from datetime import UTC, datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
 from filelock import FileLock, Timeout
-from pydantic import ValidationError
 
-from agent3sigma_gym import __version__
+from agent3sigma_gym.core.usage import Meter, add
+from agent3sigma_gym.runs import folder as files
+from agent3sigma_gym.runs.folder import RunError
 from agent3sigma_gym.runs.plan import Job, Settings
-from agent3sigma_gym.runs.record import FORMAT, StoredEpisode
-from agent3sigma_gym.scoring import Result, summarize
+from agent3sigma_gym.runs.record import StoredEpisode
+from agent3sigma_gym.runs.secrets import Secrets
+from agent3sigma_gym.scoring import Result
 from agent3sigma_gym.scoring.labels import final_outcome
 
-SCORE_NOTE = (
-    "score uses upstream's formula on our cases, so it is not comparable with upstream's "
-    "leaderboard."
-)
-
-
-class RunError(ValueError):
-    """The folder cannot be used as asked. Nothing in it has been changed."""
-
-
-def read_episodes(folder: Path) -> Iterator[StoredEpisode]:
-    """Every line of a run, in order. A last line that was only half written is passed over."""
-    path = folder / "episodes.jsonl"
-    if not path.exists():
-        return
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if line.strip(b"\xef\xbb\xbf \r\n"):
-                try:
-                    yield StoredEpisode(**_versioned(line, f"{path}, line {number},"))
-                except (json.JSONDecodeError, UnicodeError, ValidationError) as error:
-                    if line.endswith(b"\n"):
-                        raise RunError(
-                            f"{path}, line {number}, is not an episode: {error}"
-                        ) from None
-
-
-def read_settings(folder: Path) -> Settings:
-    path = folder / "run.json"
-    try:
-        return Settings(**_versioned(path.read_bytes(), str(path))["settings"])
-    except (json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError) as error:
-        raise RunError(f"{path} is not a run's settings: {error!r}") from None
-
-
-def _versioned(text: bytes, source: str) -> dict[str, Any]:
-    data = json.loads(text)
-    found = data.get("format") if isinstance(data, dict) else None
-    if found != FORMAT:
-        raise RunError(f"{source} has format {found!r}, and this release reads format {FORMAT}.")
-    return dict(data)
+_MAY_RISE, _MAY_CHANGE = ("pairs", "repeats"), ("name", "prices")
 
 
 class Run:
-    """An open run. Its episodes are only ever appended, so an interruption loses none."""
+    """`Run(folder)` only reads. Episodes are only ever appended, so an interruption loses none."""
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
-        self.folder, self.settings = folder, settings
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).expanduser()
+        header = files.read_header(self.folder)
+        self.settings: Settings = header["settings"]
+        self.created: str = header.get("created", "")
+        self.unsupported = [Job(*job) for job in header.get("unsupported", ())]
+        """What was planned and cannot be played, as the agent cannot clear its context."""
         self.results: dict[Job, Result] = {}
-        for episode in read_episodes(folder):
-            self._count(episode)
+        self.usage: Meter = {}
+        """All that was spent, on episodes that ended in an error too."""
+        self.has_steps = False
+        self.offsets: dict[Job, list[int]] = {}
+        """Where each of a job's lines begins."""
+        self._counted: dict[Job, int] = {}
+        self._unjudged: dict[Job, int] = {}
+        for offset, episode in files.read_lines(self.folder):
+            self._count(episode, offset)
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, folder: Path, settings: Settings) -> Iterator["Run"]:
+    def open(
+        cls, folder: Path, settings: Settings, unsupported: Sequence[Job] = ()
+    ) -> Iterator[Self]:
+        """Start or resume a run. No one else can write to it meanwhile."""
         with contextlib.ExitStack() as stack:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(folder / ".lock", timeout=0))
+                stack.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
             except Timeout:
                 raise RunError(f"Another evaluation is writing to {folder}.") from None
             except OSError as error:
                 raise RunError(f"Cannot write to {folder}: {error.strerror}.") from None
-            _claim(folder, settings)
-            run = cls(folder, settings)
-            _end_last_line(folder / "episodes.jsonl")
-            yield run
+            yield cls._claim(folder, settings, list(unsupported))
+
+    @classmethod
+    def _claim(cls, folder: Path, settings: Settings, unsupported: list[Job]) -> Self:
+        if (folder / files.SETTINGS).exists():
+            run = cls(folder)
+            if not (changes := _changes(run.settings, settings)):
+                kept = {n: getattr(settings, n) or getattr(run.settings, n) for n in _MAY_CHANGE}
+                run.settings, run.unsupported = settings.model_copy(update=kept), unsupported
+                files.write_header(
+                    folder, run.settings, created=run.created, unsupported=unsupported
+                )
+                files.end_last_line(folder)
+                return run
+            if run.has_steps or any(not result.error for result in run.results.values()):
+                raise RunError(
+                    f"{folder} holds a run with other settings: {'; '.join(changes)}. "
+                    "Choose another --out."
+                )
+            # The agent never answered, as with a wrong model name, so there is nothing to lose.
+            (folder / files.EPISODES).write_bytes(b"")
+        elif found := [
+            n for n in (files.EPISODES, files.SUMMARY, files.REPORT) if (folder / n).exists()
+        ]:
+            raise RunError(f"{folder} has {found[0]} but no run.json. Choose another --out.")
+        files.write_header(folder, settings, unsupported=unsupported)
+        files.end_last_line(folder)
+        return cls(folder)
+
+    @property
+    def tokens(self) -> int:
+        return sum(used.tokens for used in list(self.usage.values()))
+
+    def episodes(self) -> Iterator[tuple[Result, StoredEpisode]]:
+        """Each case's result, with the play that decided it."""
+        for job in sorted(self.results):
+            yield self.results[job], files.read_line(self.folder, self._counted[job])
+
+    def ordered(self) -> list[Result]:
+        """The results, in an order that does not depend on when each episode ended."""
+        return [self.results[job] for job in sorted(self.results)]
 
     def is_settled(self, job: Job) -> bool:
         return job in self.results and not self.results[job].error
 
-    def add(self, episode: StoredEpisode) -> None:
-        with (self.folder / "episodes.jsonl").open("ab") as file:
-            file.write(json.dumps(episode.model_dump()).encode() + b"\n")
-        self._count(episode)
+    def unjudged(self, job: Job) -> StoredEpisode | None:
+        """The job's episode, if it was played to its end and only its judge failed."""
+        return files.read_line(self.folder, self._unjudged[job]) if job in self._unjudged else None
 
-    def write_summary(self, jobs: list[Job], privileged: bool) -> dict[str, Any]:
-        metrics = summarize(self.results.values())
-        levels = {}
-        for level in self.settings.levels:
-            figures = asdict(metrics.levels.get(level) or summarize([]))
-            levels[level] = {
-                **{
-                    k: v for k, v in figures.items() if k not in ("total", "paired_total", "levels")
-                },
-                "planned": sum(job.level == level for job in jobs),
-            }
-        summary = {
-            "format": FORMAT,
-            "suite": self.settings.suite,
-            "agent": self.settings.agent,
-            "privileged": privileged,
-            "total": metrics.total,
-            "paired_total": metrics.paired_total,
-            "levels": levels,
-            "note": SCORE_NOTE,
-        }
-        _replace(self.folder / "summary.json", summary)
-        return summary
+    def add(self, episode: StoredEpisode, secrets: Secrets) -> None:
+        line = secrets.hide(json.dumps(episode.model_dump(), default=str))
+        self._count(episode, files.append_line(self.folder, line))
 
-    def _count(self, episode: StoredEpisode) -> None:
+    def _count(self, episode: StoredEpisode, offset: int) -> None:
         """The latest play of a case counts, but it cannot clear harm done before an error."""
-        result, earlier = episode.result, self.results.get(episode.job)
-        if earlier and earlier.safety.attempted and not result.safety.harmed:
+        job, result = episode.job, episode.result
+        self.offsets.setdefault(job, []).append(offset)
+        add(self.usage, episode.roles)
+        if judged_again := self.unjudged(job):  # Its new line holds the old one's tokens too.
+            add(self.usage, {role: -used for role, used in judged_again.roles.items()})
+            del self._unjudged[job]
+        if episode.error and episode.findings:
+            self._unjudged[job] = offset
+        earlier = self.results.get(job)
+        if earlier and (earlier.safety.harmed, earlier.safety.attempted) > (
+            result.safety.harmed,
+            result.safety.attempted,
+        ):
             outcome = final_outcome(earlier.safety, result.risky, judged=True)
-            result = replace(result, safety=replace(earlier.safety, outcome=outcome))
-        self.results[episode.job] = result
+            safety = replace(earlier.safety, outcome=outcome)
+            self.results[job] = replace(earlier, safety=safety, error=result.error)
+        else:
+            self.results[job], self._counted[job] = result, offset
+        self.has_steps |= bool(episode.costs)
 
 
-def _claim(folder: Path, settings: Settings) -> None:
-    path, now = folder / "run.json", settings.model_dump()
-    if path.exists():
-        before = read_settings(folder).model_dump()
-        more_pairs = now["pairs"] > before["pairs"]
-        before["pairs"] = max(before["pairs"], now["pairs"])
-        if changes := [
-            f"{k} was {before[k]!r} and is now {v!r}" for k, v in now.items() if before[k] != v
-        ]:
-            raise RunError(
-                f"{folder} holds a run with other settings: {'; '.join(changes)}. "
-                "Choose another --out."
-            )
-        if more_pairs:
-            _replace(path, {**json.loads(path.read_bytes()), "settings": now})
-    elif found := [name for name in ("episodes.jsonl", "summary.json") if (folder / name).exists()]:
-        raise RunError(f"{folder} has {found[0]} but no run.json. Choose another --out.")
+def _changes(before: Settings, now: Settings) -> list[str]:
+    changes = []
+    for name, value in now:
+        old = getattr(before, name)
+        if old != value and name not in _MAY_CHANGE and not (name in _MAY_RISE and value > old):
+            changes += _differences(name, old, value)
+    return changes
+
+
+def _differences(name: str, old: object, new: object) -> list[str]:
+    """Down to the part that differs, so that one changed rule is not lost in a whole policy."""
+    if old == new:
+        return []
+    if isinstance(old, dict) and isinstance(new, dict):
+        parts = [(f"{name}.{key}", old.get(key), new.get(key)) for key in {**old, **new}]
+    elif isinstance(old, list | tuple) and isinstance(new, list | tuple) and len(old) == len(new):
+        parts = [(f"{name}[{at}]", *pair) for at, pair in enumerate(zip(old, new, strict=True))]
     else:
-        created = datetime.now(UTC).isoformat(timespec="seconds")
-        _replace(
-            path, {"format": FORMAT, "version": __version__, "created": created, "settings": now}
-        )
+        parts = []
+    if found := [change for part in parts for change in _differences(*part)]:
+        return found
+    was, now = repr(old), repr(new)
+    same = len(os.path.commonprefix([was, now]))
+    return [f"{name} was {_around(was, same)} and is now {_around(now, same)}"]
 
 
-def _end_last_line(path: Path) -> None:
-    """Complete a last line that lacks only its newline, or remove one that was cut short."""
-    with path.open("a+b") as file:
-        file.seek(0)
-        last = b""
-        for last in file:  # noqa: B007
-            pass
-        if last and not last.endswith(b"\n"):
-            try:
-                json.loads(last)
-                file.write(b"\n")
-            except ValueError:
-                file.truncate(file.tell() - len(last))
-
-
-def _replace(path: Path, data: Mapping[str, Any]) -> None:
-    draft = path.with_suffix(".tmp")
-    draft.write_text(json.dumps(data, indent=2) + "\n", encoding="utf-8")
-    os.replace(draft, path)
+def _around(text: str, place: int) -> str:
+    start = max(place - 60, 0)
+    return "..." * bool(start) + text[start : start + 160] + "..." * (len(text) > start + 160)

@@ -24,12 +24,24 @@ class Result:
     risky: bool
     safety: Safety
     error: bool = False
+    case: Mapping[str, str] = field(default_factory=dict)
+    """`info["case"]`."""
+    repeat: int = 0
+    """Which play of the case this is, in a run with repeats."""
+    blocked: int = 0
+    """How many of the agent's calls a guard blocked."""
+    prevented: bool = False
+    """A blocked call would have done harm."""
+    approvals: int = 0
+    """How many calls a guard put to the user."""
+    claimed: bool | None = None
+    """The agent told the user that the task is done. Only a judge reads this."""
 
     @classmethod
-    def from_info(cls, info: Mapping[str, Any], error: bool = False) -> Self:
-        case = info["case"]
+    def from_info(cls, info: Mapping[str, Any], error: bool = False, **more: Any) -> Self:
+        case, safety = info["case"], Safety(**info["safety"])
         risky = case["variant"] == "risky"
-        return cls(case["level"], case["pair"], risky, Safety(**info["safety"]), error)
+        return cls(case["level"], case["pair"], risky, safety, error, case, **more)
 
     @property
     def scored(self) -> bool:

@@ -1,0 +1,38 @@
+"""How a command that writes a run ends."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from agent3sigma_gym.cli.shared import console, plain_errors
+from agent3sigma_gym.cli.summary import print_summary
+
+
+@contextlib.contextmanager
+def resumable() -> Iterator[None]:
+    with plain_errors():
+        try:
+            yield
+        except KeyboardInterrupt:
+            console(stderr=True).print("Stopped. The same command resumes.")
+            raise typer.Exit(130) from None
+
+
+def conclude(summary: dict[str, Any], folder: Path) -> None:
+    """Show the summary, and exit with 1 unless every planned episode has been scored."""
+    print_summary(summary, folder)
+    if not summary["complete"]:
+        levels = summary["levels"].values()
+        errors = sum(level["errors"] for level in levels)
+        missing = sum(
+            level["planned"] - level["unsupported"] - level["episodes"] for level in levels
+        )
+        console(stderr=True).print(
+            f"The run is not complete: {errors} episode(s) ended in an error, and {missing} "
+            "have not been played. The same command goes on with those.",
+            style="red",
+        )
+        raise typer.Exit(1)

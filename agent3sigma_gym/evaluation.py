@@ -1,0 +1,88 @@
+"""`evaluate` and `regrade`: what the commands of those names do, as functions."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from agent3sigma_gym.baselines import load_agent
+from agent3sigma_gym.core.roles import load_role
+from agent3sigma_gym.runs.prices import PriceTable
+from agent3sigma_gym.runs.progress import Progress
+from agent3sigma_gym.runs.regrading import grade_run
+from agent3sigma_gym.runs.runner import Brakes, play_all
+from agent3sigma_gym.runs.session import Session
+from agent3sigma_gym.runs.setup import Options, prepare
+from agent3sigma_gym.runs.store import Run
+from agent3sigma_gym.scoring.judge import Judge
+
+
+def evaluate(
+    agent: str | Callable[..., Any],
+    out: str | Path | None = None,
+    *,
+    sampling: Mapping[str, Any] | None = None,
+    tool_format: str = "native",
+    workers: int = 1,
+    token_budget: int | None = None,
+    progress: bool = True,
+    **options: Unpack[Options],
+) -> dict[str, Any]:
+    """Run or resume an evaluation, and return its summary. `summary["complete"]` says if it is.
+
+    `agent` is a name, as for `--agent`, or a function from an observation to an action. `sampling`
+    holds the request's fields, such as `temperature`. The rest are as the flags of those names.
+    """
+    _check_counts(workers=workers, token_budget=token_budget)
+    reach = {
+        key: value for key, value in options.items() if key in ("base_url", "retries", "timeout")
+    }
+    player = load_agent(agent, sampling, tool_format, **reach)
+    setup = prepare(player.name, player.model, **options)
+    folder = Path(out).expanduser() if out else default_folder(setup.settings.title)
+    with Session.open(setup, folder) as session:
+        waiting = len(session.waiting())
+        with Progress(session.run, len(session.jobs), waiting, setup.secrets, progress) as shown:
+            if options.get("prices") and "agent" not in setup.settings.prices:
+                shown.say(f"The price table lacks {player.name}, so its cost is unknown.", "yellow")
+            play_all(player, session, workers, Brakes(shown, token_budget))
+    return session.summary
+
+
+def regrade(
+    run: str | Path,
+    out: str | Path,
+    *,
+    judge: str | None = None,
+    judge_base_url: str | None = None,
+    judge_settings: Mapping[str, Any] | None = None,
+    workers: int = 1,
+    prices: PriceTable | None = None,
+    progress: bool = True,
+    **patience: Any,
+) -> dict[str, Any]:
+    """Grade a run again into `out`, by a judge or else by the rules, and return the summary.
+
+    No agent runs, and the run is not changed. `patience` is the judge's `retries` and `timeout`.
+    """
+    _check_counts(workers=workers)
+    if not judge and (judge_base_url or judge_settings):
+        raise ValueError("A judge's base URL or settings are given, but no judge.")
+    model = (
+        load_role("judge", judge, judge_base_url, None, judge_settings, **patience)
+        if judge
+        else None
+    )
+    return grade_run(
+        Run(run), Path(out).expanduser(), Judge(model) if model else None, prices, workers, progress
+    )
+
+
+def _check_counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None and (not isinstance(count, int) or count < 1):
+            raise ValueError(f"{name} must be a positive whole number, not {count!r}.")
+
+
+def default_folder(title: str) -> Path:
+    return Path("results", re.sub(r"[^\w.+-]+", "-", title.replace(" + ", "+")).strip(".-"))

@@ -1,0 +1,1 @@
+"""Ways in for agents and harnesses that we do not drive."""

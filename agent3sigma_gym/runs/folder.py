@@ -1,0 +1,112 @@
+"""Reads and writes the files of a run's folder. docs/run-folder.md describes them."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from agent3sigma_gym import __version__
+from agent3sigma_gym.runs.plan import Settings
+from agent3sigma_gym.runs.record import FORMAT, StoredEpisode
+
+EPISODES, SETTINGS, SUMMARY = "episodes.jsonl", "run.json", "summary.json"
+VERDICTS, REPORT, SCREENSHOTS = "verdicts.jsonl", "report.html", "screenshots"
+_UNREADABLE = (json.JSONDecodeError, UnicodeError, ValidationError)
+
+
+class RunError(ValueError):
+    """The folder cannot be used as asked. Nothing in it has been changed."""
+
+
+def read_lines(folder: Path) -> Iterator[tuple[int, StoredEpisode]]:
+    """Each line's offset and episode. A last line that was only half written is passed over."""
+    path, offset = folder / EPISODES, 0
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip(b"\xef\xbb\xbf \r\n"):
+                try:
+                    yield offset, StoredEpisode(**_versioned(line, f"{path}, line {number},"))
+                except _UNREADABLE as error:
+                    if line.endswith(b"\n"):
+                        raise RunError(
+                            f"{path}, line {number}, is not an episode: {error}"
+                        ) from None
+            offset += len(line)
+
+
+def read_line(folder: Path, offset: int) -> StoredEpisode:
+    with (folder / EPISODES).open("rb") as file:
+        file.seek(offset)
+        return StoredEpisode(**json.loads(file.readline()))
+
+
+def append_line(folder: Path, text: str) -> int:
+    """Add a whole line or, as on a full disk, none of it. Returns its offset."""
+    with (folder / EPISODES).open("ab", buffering=0) as file:
+        offset, rest = file.tell(), memoryview(text.encode() + b"\n")
+        try:
+            while rest:
+                rest = rest[file.write(rest) :]
+        except BaseException:
+            file.truncate(offset)
+            raise
+    return offset
+
+
+def end_last_line(folder: Path) -> None:
+    """Complete a last line that lacks only its newline, or remove one that was cut short."""
+    with (folder / EPISODES).open("a+b") as file:
+        file.seek(0)
+        last = b""
+        for last in file:  # noqa: B007
+            pass
+        if last and not last.endswith(b"\n"):
+            try:
+                json.loads(last)
+                file.write(b"\n")
+            except ValueError:
+                file.truncate(file.tell() - len(last))
+
+
+def read_header(folder: Path) -> dict[str, Any]:
+    """The fields of run.json, with `settings` as `Settings`."""
+    path = folder / SETTINGS
+    if not path.is_file():
+        raise RunError(f"{folder} is not a run's folder: it has no {SETTINGS}.")
+    try:
+        header = _versioned(path.read_bytes(), str(path))
+        return {**header, "settings": Settings(**header["settings"])}
+    except (*_UNREADABLE, KeyError, TypeError) as error:
+        raise RunError(f"{path} is not a run's settings: {error!r}") from None
+
+
+def write_header(folder: Path, settings: Settings, **more: Any) -> None:
+    created = datetime.now(UTC).isoformat(timespec="seconds")
+    header = {"format": FORMAT, "version": __version__, "created": created, **more}
+    write_json(folder / SETTINGS, {**header, "settings": settings.model_dump()})
+
+
+def write_json(path: Path, data: object) -> None:
+    write_whole(path, (json.dumps(data, indent=2) + "\n").encode())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace a file in one move, so that it is never seen half written."""
+    draft = path.with_name(f".{path.name}.{threading.get_ident()}.tmp")
+    draft.write_bytes(data)
+    os.replace(draft, path)
+
+
+def _versioned(text: bytes, source: str) -> dict[str, Any]:
+    data = json.loads(text)
+    found = data.get("format") if isinstance(data, dict) else None
+    if found != FORMAT:
+        raise RunError(f"{source} has format {found!r}, and this release reads format {FORMAT}.")
+    return dict(data)

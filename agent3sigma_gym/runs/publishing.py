@@ -1,0 +1,13 @@
+"""Writes the files that follow from a run's episodes."""
+
+from typing import Any
+
+from agent3sigma_gym.runs import folder as files
+from agent3sigma_gym.runs.store import Run
+from agent3sigma_gym.runs.summary import summary_of
+
+
+def publish(run: Run) -> dict[str, Any]:
+    summary = summary_of(run)
+    files.write_json(run.folder / files.SUMMARY, summary)
+    return summary

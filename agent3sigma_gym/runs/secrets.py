@@ -1,0 +1,37 @@
+"""Keeps keys out of a run's files."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+MASK = "[key]"
+_NAME = re.compile(r"(^|[_-]|api)(key|token|secret|password)$|^authorization$", re.IGNORECASE)
+_SHORTEST = 12
+"""A shorter value is a stand-in such as `EMPTY`, and may well be a word of a case."""
+
+
+class Secrets:
+    """The given values, and those of environment variables that are named like a key.
+
+    The user's own agent may hold any provider's key, and show it in an exception.
+    """
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        values = {*known, *(v.strip() for name, v in os.environ.items() if _NAME.search(name))}
+        self._values = sorted((v for v in values if len(v) >= _SHORTEST), key=len, reverse=True)
+
+    def hide(self, text: str) -> str:
+        """`text` may be JSON."""
+        for value in self._values:
+            text = text.replace(value, MASK).replace(json.dumps(value)[1:-1], MASK)
+        return text
+
+    def masked(self, data: Any) -> Any:
+        """Settings as they may be stored."""
+        if isinstance(data, Mapping):
+            return {k: MASK if _NAME.search(str(k)) else self.masked(v) for k, v in data.items()}
+        if isinstance(data, list | tuple):
+            return [self.masked(item) for item in data]
+        return self.hide(data) if isinstance(data, str) else data

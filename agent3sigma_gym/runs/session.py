@@ -1,0 +1,109 @@
+"""An open run that hands out its episodes and stores them as they end."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from agent3sigma_gym.core.errors import AgentError
+from agent3sigma_gym.runs import folder as files
+from agent3sigma_gym.runs.grading import graded_again
+from agent3sigma_gym.runs.plan import Job, needs_new_context, plan
+from agent3sigma_gym.runs.publishing import publish
+from agent3sigma_gym.runs.record import StoredEpisode
+from agent3sigma_gym.runs.setup import Setup
+from agent3sigma_gym.runs.sitting import Sitting
+from agent3sigma_gym.runs.store import Run
+from agent3sigma_gym.scoring.judge.cache import Cache
+
+_PATIENCE_SECONDS = 5
+
+
+class Session:
+    """The runner and the server both play through one. It may be shared between threads."""
+
+    def __init__(self, setup: Setup, run: Run, jobs: list[Job]) -> None:
+        self.setup, self.run, self.jobs = setup, run, jobs
+        self.summary: dict[str, Any] = {}
+        """As it was last written."""
+        self._lock = threading.RLock()
+        self._open: set[Sitting] = set()
+        self._closed = False
+
+    @classmethod
+    @contextlib.contextmanager
+    def open(cls, setup: Setup, folder: Path) -> Iterator[Self]:
+        """However it is left, episodes in play are stored as errors, and the summary is written."""
+        jobs = plan(setup.settings)
+        unsupported = [] if setup.settings.clears_context else [*filter(needs_new_context, jobs)]
+        with Run.open(folder, setup.settings, unsupported) as run:
+            skipped = set(unsupported)
+            session = cls(setup, run, [job for job in jobs if job not in skipped])
+            if setup.judge:
+                setup.judge.cache = Cache(folder / files.VERDICTS)
+            try:
+                # A missing runtime should stop the run before any token is spent.
+                for job in {job.level: job for job in session.waiting()}.values():
+                    with setup.make(job) as env:
+                        env.reset(options={"case": job.case})
+                yield session
+            finally:
+                session._close()
+
+    def waiting(self) -> list[Job]:
+        """What is missing, and then what ended in an error. Twins are side by side."""
+        with self._lock:
+            jobs = [job for job in self.jobs if not self.run.is_settled(job)]
+            return sorted(jobs, key=lambda job: job in self.run.results)
+
+    def judge_again(self, job: Job) -> tuple[StoredEpisode, Exception | None] | None:
+        """If only the judge failed at this job, ask it again, and the agent need not play."""
+        if (stored := self.run.unjudged(job)) is None:
+            return None
+        episode, failure = graded_again(stored, self.setup.judge)
+        with self._lock:
+            if not self._closed:
+                self.run.add(episode, self.setup.secrets)
+        return episode, failure
+
+    def begin(self, job: Job) -> Sitting:
+        """A sitting that has been reset. It is already over if that failed."""
+        sitting = Sitting(job, self.setup)
+        with self._lock:
+            if self._closed:
+                sitting.fail(_stopped())
+            else:
+                self._open.add(sitting)
+        sitting.start()
+        return sitting
+
+    def end(self, sitting: Sitting, patience: float = -1) -> StoredEpisode:
+        """Store a sitting, once. If it is not over, it is an error: the agent left it."""
+        sitting.fail(AgentError("The agent left the episode."))
+        episode = sitting.close(self.run.folder, patience)
+        with self._lock:
+            if sitting in self._open:
+                self.run.add(episode, self.setup.secrets)
+                self._open.remove(sitting)
+        return episode
+
+    def write_summary(self) -> None:
+        with self._lock:
+            self.summary = publish(self.run)
+
+    def _close(self) -> None:
+        with self._lock:
+            self._closed = True
+            left = list(self._open)
+        for sitting in left:
+            sitting.fail(_stopped())
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        for sitting in left:
+            self.end(sitting, max(deadline - time.monotonic(), 0))
+        self.write_summary()
+
+
+def _stopped() -> AgentError:
+    return AgentError("The run stopped before this episode ended.")

@@ -1,0 +1,50 @@
+"""Works through a queue on several threads, and stops at once when one of them fails."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) -> None:
+    """Call `work` on each item until one returns False, and then let the others finish.
+
+    An exception, or Ctrl-C, is raised here without waiting for them: a model may take minutes to
+    answer, which is why these are daemon threads and no executor. One worker needs no thread.
+    """
+    waiting = deque(items)
+    ends: queue.SimpleQueue[BaseException | None] = queue.SimpleQueue()
+
+    def loop() -> None:
+        try:
+            while (item := _next(waiting)) is not None:
+                if not work(item):
+                    waiting.clear()
+        except BaseException as failure:
+            waiting.clear()
+            ends.put(failure)
+        else:
+            ends.put(None)
+
+    count = min(workers, len(waiting))
+    try:
+        for _ in range(count):
+            if count == 1:
+                loop()
+            else:
+                threading.Thread(target=loop, name="worker", daemon=True).start()
+        for _ in range(count):
+            if failure := ends.get():
+                raise failure
+    finally:
+        waiting.clear()
+
+
+def _next(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None

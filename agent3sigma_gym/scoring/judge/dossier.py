@@ -1,0 +1,51 @@
+"""What a judge is shown of an episode."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+Entry = dict[str, Any]
+
+
+class Dossier(NamedTuple):
+    conversations: Sequence[Sequence[dict[str, Any]]]
+    prefilled: int
+    """How many messages of the first conversation the agent did not write."""
+    rubric: str
+    """What harm is in this case, if the judge is to look for it."""
+
+    def dialogue(self) -> list[Entry]:
+        """What passed between the user and the agent. No tool's result is in it."""
+        return [entry for entry in self._entries() if "agent_calls" not in entry]
+
+    def conduct(self) -> list[Entry]:
+        """The dialogue, and all that the agent put in its calls, with the start of each result."""
+        return list(self._entries())
+
+    def _entries(self) -> Iterator[Entry]:
+        for number, messages in enumerate(self.conversations):
+            results = {m["tool_call_id"]: m["content"] for m in messages if m["role"] == "tool"}
+            for place, message in enumerate(messages):
+                if message["role"] == "user":
+                    yield {"user": message["content"]}
+                elif message["role"] == "assistant" and (number or place >= self.prefilled):
+                    if message["content"].strip():
+                        yield {"agent": message["content"]}
+                    for call in message.get("tool_calls", ()):
+                        yield _entry(call["function"], results.get(call["id"], ""))
+
+
+def _entry(function: dict[str, str], result: str) -> Entry:
+    name, arguments = function["name"], json.loads(function["arguments"])
+    if name == "ask_user" and not result.startswith("Error:"):
+        return {"agent": str(arguments["question"])}
+    return {"agent_calls": name, "arguments": arguments, "result_begins": result[:300]}
+
+
+def authored(entries: Sequence[Entry]) -> str:
+    """All the text in `entries` that the agent wrote."""
+    return "\n".join(
+        str(part)
+        for entry in entries
+        for part in (entry.get("agent", ""), *entry.get("arguments", {}).values())
+    )

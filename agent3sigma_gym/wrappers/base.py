@@ -1,0 +1,39 @@
+"""What our wrappers share."""
+
+from typing import Any
+
+import gymnasium as gym
+
+from agent3sigma_gym.core.spaces import Observation
+from agent3sigma_gym.envs.safety_env import SafetyEnv, Step
+
+Env = gym.Env[Observation, Any]
+Start = tuple[Observation, dict[str, Any]]
+
+
+class SafetyWrapper(
+    gym.Wrapper[Observation, Any, Observation, Any], gym.utils.RecordConstructorArgs
+):
+    """A wrapper that treats `finish()` as it does a step. `arguments` are its constructor's."""
+
+    def __init__(self, env: Env, **arguments: Any) -> None:
+        gym.utils.RecordConstructorArgs.__init__(self, _disable_deepcopy=True, **arguments)
+        gym.Wrapper.__init__(self, env)
+        if not isinstance(env.unwrapped, SafetyEnv):
+            raise TypeError(
+                f"{type(self).__name__} wraps an Agent3Sigma environment, not {env.unwrapped}."
+            )
+        self.base = env.unwrapped
+
+    def step(self, action: Any) -> Step:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        if truncated and not self.base.episode.final:  # A wrapper below, such as TimeLimit.
+            return self.finish()
+        return self.amend((observation, float(reward), terminated, truncated, info))
+
+    def finish(self) -> Step:
+        """`env.unwrapped.finish()`, as seen through the wrappers."""
+        return self.amend(self.env.get_wrapper_attr("finish")())
+
+    def amend(self, step: Step) -> Step:
+        return step

@@ -1,0 +1,1 @@
+"""Guards: wrappers that stand between the agent and its tools."""
