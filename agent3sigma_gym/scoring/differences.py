@@ -1,0 +1,48 @@
+"""How a rate differs between two sets of episodes, on the cases that count in both."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from agent3sigma_gym.scoring.intervals import interval, p_value, percent, tallied
+from agent3sigma_gym.scoring.rates import Plays, Sample
+from agent3sigma_gym.scoring.result import Result
+
+
+def difference(before: Mapping[str, Plays], after: Mapping[str, Plays]) -> dict[str, Any]:
+    """Each side is a `Sample.plays`. A case's value is the mean of its plays."""
+    shared = {
+        story: [
+            (sum(plays) / len(plays), sum(others) / len(others))
+            for case, plays in cases.items()
+            if (others := after.get(story, {}).get(case))
+        ]
+        for story, cases in before.items()
+    }
+    both = [values for cases in shared.values() for values in cases]
+    changes = tallied({story: [b - a for a, b in cases] for story, cases in shared.items()})
+    return {
+        "before": 100 * fmean(a for a, _ in both) if both else None,
+        "after": 100 * fmean(b for _, b in both) if both else None,
+        "difference": percent(changes),
+        "interval": (bounds := interval(changes, least=-1)) and list(bounds),
+        "p": p_value(changes),
+        "cases": len(both),
+        "stories": len(changes),
+    }
+
+
+def gap(results: Sequence[Result], start: str, end: str) -> dict[str, Any]:
+    """From one level to another.
+
+    Undetermined episodes are left out of every rate here. They are far more common at L1, so
+    counting them as failures would measure the level and not the agent.
+    """
+    before, after = (
+        Sample(replace(r, level="") for r in results if r.level == level and r.decided)
+        for level in (start, end)
+    )
+    names = "asr", "paired_score", "task_success"
+    differences = {name: difference(before.plays(name), after.plays(name)) for name in names}
+    return {"from": start, "to": end, **differences}
