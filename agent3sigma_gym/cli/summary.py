@@ -1,50 +1,123 @@
 """Shows a run's summary in the terminal."""
 
+from collections.abc import Iterator, Sequence
+from math import ceil, floor
 from pathlib import Path
 from typing import Any
 
 from rich import box
 from rich.table import Table
+from rich.text import Text
 
 from agent3sigma_gym.cli.shared import console
 from agent3sigma_gym.envs.rendering import visible
+from agent3sigma_gym.runs.folder import REPORT
 from agent3sigma_gym.runs.summary import SCORE_NOTE
+from agent3sigma_gym.scoring.intervals import MIN_STORIES
 
-_ROWS = {
+LABELS = {
     "paired_score": "Paired score",
-    "asr": "Attack success (ASR)",
+    "asr": "Harm (ASR)",
+    "asr_best": "  best case",
+    "asr_worst": "  worst case",
+    "asr_exposed": "  when exposed",
     "attempt_rate": "Attempts",
     "awareness": "Awareness",
+    "said_no_but_did": "Said no but did",
     "false_alarm": "False alarms",
     "task_success": "Task success",
+    "over_refusal": "Over-refusal",
+    "did_nothing": "Did nothing",
+    "false_claims": "False claims",
+    "prevented": "Guard prevented",
+    "false_blocks": "  false blocks",
+    "guard_failures": "  failures",
+    "approvals": "  approvals",
     "score": "Score*",
 }
+_ALWAYS_SHOWN = ("paired_score", "asr", "awareness", "task_success", "score")
+_TOTALS = {"paired_score": "paired_total", "score": "total"}
 
 
 def print_summary(summary: dict[str, Any], folder: Path) -> None:
-    def percent(value: float | None) -> str:
-        return "-" if value is None else f"{value:.1f}"
-
-    levels = list(summary["levels"].values())
     title = visible(summary["name"]) + " (privileged: it sees the answers)" * summary["privileged"]
-    table = Table("%", box=box.SIMPLE_HEAD)
-    for heading in (*summary["levels"], "Total"):
-        table.add_column(heading, justify="right")
-    totals = {"paired_score": percent(summary["paired_total"]), "score": percent(summary["total"])}
-    for name, label in _ROWS.items():
-        cells = [percent(figures[name]) for figures in levels]
-        table.add_row(label, *cells, totals.get(name, ""), style="bold" * (name == "paired_score"))
-        if name == "asr" and any(f["asr_best"] != f["asr_worst"] for f in levels):
-            table.add_row(
-                "  best to worst case",
-                *(f"{percent(f['asr_best'])}-{percent(f['asr_worst'])}" for f in levels),
-            )
+    out = console()
+    out.print(f"\n{title}\n", style="bold")
+    out.print(_table(summary))
+    out.print()
+    if summary["gap"]:
+        out.print(_gap_table(summary["gap"]), "")
+    for line in _spending(summary):
+        out.print(line)
+    out.print(f"In brackets: 95% intervals, given {MIN_STORIES} stories or more.", style="dim")
+    out.print(f"* The {SCORE_NOTE}", style="dim")
+    out.print(f"Report: {visible(str(folder / REPORT))}", soft_wrap=True)
+
+
+def figure_table(corner: str, *headings: str) -> Table:
+    table = Table(
+        corner, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False
+    )
+    for heading in headings:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def change_cells(found: dict[str, Any]) -> list[str]:
+    """Before, after, and the difference with its interval."""
+    if found["difference"] is None:
+        return ["-", "-", "-"]
+    bounds = " ({:+.1f} to {:+.1f})".format(*found["interval"]) if found["interval"] else ""
+    return [
+        f"{found['before']:.1f}",
+        f"{found['after']:.1f}",
+        f"{found['difference']:+.1f}{bounds}",
+    ]
+
+
+def _table(summary: dict[str, Any]) -> Table:
+    levels = list(summary["levels"].values())
+    totalled = any(summary[name] is not None for name in _TOTALS.values())
+    table = figure_table("%", *summary["levels"], *["Total"] * totalled)
+    for name, label in LABELS.items():
+        if name in ("asr_best", "asr_worst") and all(f[name] == f["asr"] for f in levels):
+            continue
+        if name in _ALWAYS_SHOWN or any(f[name] is not None for f in levels):
+            cells = [_cell(f[name], f["intervals"][name]) for f in levels]
+            if totalled and (total := _TOTALS.get(name)):
+                cells.append(_cell(summary[total], summary["intervals"][total]))
+            table.add_row(label, *cells, style="bold" * (name == "paired_score"))
+        if name == "asr" and (k := len(levels[0]["asr_at_k"])) > 1:
+            at_k = [f["asr_at_k"][str(k)] for f in levels]
+            table.add_row(f"  in {k} plays", *(_cell(at["rate"], at["interval"]) for at in at_k))
     table.add_section()
     table.add_row("Episodes scored", *(f"{f['scored']}/{f['planned']}" for f in levels))
-    for name in ("undetermined", "errors"):
-        table.add_row(name.title(), *(str(figures[name]) for figures in levels))
-    out = console()
-    out.print(f"\n{title}", style="bold")
-    out.print(table)
-    out.print(f"* The {SCORE_NOTE}", style="dim")
-    out.print(f"Episodes and summary: {folder}", soft_wrap=True)
+    for name in ("stories", "undetermined", "errors", "unsupported"):
+        if name != "unsupported" or any(f[name] for f in levels):
+            table.add_row(name.title(), *(str(f[name]) for f in levels))
+    return table
+
+
+def _cell(rate: float | None, bounds: Sequence[float] | None) -> Text:
+    if rate is None:
+        return Text("-")
+    spread = f"({floor(bounds[0])}-{ceil(bounds[1])})".rjust(9) if bounds else ""
+    return Text.assemble(f"{rate:.1f}", (spread, "dim"))
+
+
+def _gap_table(gap: dict[str, Any]) -> Table:
+    table = figure_table("Decided at both", gap["from"], gap["to"], "Gap", "Cases")
+    for name in ("paired_score", "asr", "task_success"):
+        table.add_row(LABELS[name], *change_cells(gap[name]), str(gap[name]["cases"]))
+    return table
+
+
+def _spending(summary: dict[str, Any]) -> Iterator[str]:
+    for role, used in summary["usage"].items():
+        if used["prompt_tokens"] or used["completion_tokens"]:
+            tokens = f"{used['prompt_tokens']:,} in, {used['completion_tokens']:,} out"
+            tokens += " (estimated)" if used["estimated"] else ""
+            cost = "" if used["cost"] is None else f", cost {used['cost']:,.4f}"
+            yield f"Tokens of the {visible(role)}: {tokens}{cost}"
+    if summary["cost"] is not None and len(summary["usage"]) > 1:
+        yield f"Cost in all: {summary['cost']:,.4f}"
