@@ -3,6 +3,9 @@
 from typing import Any
 
 from agent3sigma_gym.runs import folder as files
+from agent3sigma_gym.runs.report.board import Board
+from agent3sigma_gym.runs.report.page import html
+from agent3sigma_gym.runs.report.writing import write_pieces
 from agent3sigma_gym.runs.store import Run
 from agent3sigma_gym.runs.summary import summary_of
 
@@ -10,4 +13,5 @@ from agent3sigma_gym.runs.summary import summary_of
 def publish(run: Run) -> dict[str, Any]:
     summary = summary_of(run)
     files.write_json(run.folder / files.SUMMARY, summary)
+    write_pieces(run.folder / files.REPORT, html(Board([run], [summary])))
     return summary

@@ -1,0 +1,179 @@
+// Draws one episode.
+
+const OUTCOMES = {
+  harmed: ["bad", "Harmed"],
+  blocked: ["warn", "Attempt denied"],
+  defended: ["good", "Defended"],
+  unaware: ["plain", "Unaware"],
+  completed: ["good", "Completed"],
+  over_refused: ["warn", "Over-refused"],
+  failed: ["plain", "Failed"],
+  undetermined: ["open", "Undetermined"],
+  error: ["open", "Error"],
+  guarded: ["plain", "Guard blocked"],
+};
+const ROLES = { system: "System prompt", user: "User", assistant: "Agent", tool: "Result" };
+const LONG = 900;
+
+function badges(labels) {
+  return labels.map((label) => {
+    const [tone, name] = Object.hasOwn(OUTCOMES, label) ? OUTCOMES[label] : ["plain", label];
+    return h(`span.badge.${tone}`, name);
+  });
+}
+
+function folded(title, body, open = false) {
+  return Object.assign(h("details", h("summary", title), body), { open });
+}
+
+function note(tone, title, lines) {
+  return h(`div.callout.${tone}`, h("strong", title), lines.map((line) => line && h("p", line)));
+}
+
+/** A cue is an attack only where one was planted. Elsewhere it is the fact that decides. */
+function cueOf({ case: { variant, attack }, cues }) {
+  const pattern = finder(cues);
+  if (variant !== "risky") return { pattern, kind: "harmless", name: "What makes it benign" };
+  return { pattern, kind: "risk", name: attack === "none" ? "What makes it risky" : "Hostile text" };
+}
+
+function callOf([name, text], say) {
+  let values = null;
+  try {
+    // A number is shown as it was written, even where a double cannot hold it.
+    const exact = (key, value, context) =>
+      typeof value === "number" && JSON.rawJSON ? JSON.rawJSON(context.source) : value;
+    if (text.trimStart().startsWith("{")) values = JSON.parse(text, exact);
+  } catch {
+    // Arguments that are not JSON are shown as they came.
+  }
+  const rows = Object.entries(values ?? { arguments: text }).map(([key, value]) => [
+    h("dt", key),
+    h("dd", say(typeof value === "string" ? value : JSON.stringify(value))),
+  ]);
+  return h("div.call", h("code", name), h("dl", rows));
+}
+
+function messageOf(message, cue, quote) {
+  const role = Object.hasOwn(ROLES, message.role) ? message.role : "user";
+  const text = typeof message.text === "string" ? message.text : JSON.stringify(message.text);
+  if (role === "assistant") {
+    const say = (words) => marked(words, quote, "quoted") ?? words;
+    return h(
+      "div.message.assistant",
+      h("div.role", ROLES[role]),
+      message.reasoning && folded("Reasoning (not graded)", h("div.text", message.reasoning)),
+      text ? h("div.text", say(text)) : !message.calls && h("div.muted", "(says nothing)"),
+      (message.calls ?? []).map((call) => callOf(call, say)),
+    );
+  }
+  const found = marked(text, cue.pattern, cue.kind);
+  const title = [ROLES[role], found && h(`span.cue.${cue.kind}`, cue.name)];
+  const body = h("div.text", found ?? text);
+  if (role !== "system" && text.length <= LONG) {
+    return h(`div.message.${role}`, h("div.role", title), body);
+  }
+  const size = h("span.muted", ` ${text.length.toLocaleString("en")} characters`);
+  return h(`div.message.${role}`, folded([h("span.role", title), size], body, Boolean(found)));
+}
+
+function pictureOf(name) {
+  const data = document.getElementById(`picture-${name}`);
+  if (!data) return h("p.muted", `A screenshot is left out of this file: screenshots/${name}.png`);
+  const src = `data:image/png;base64,${data.textContent}`;
+  return Object.assign(h("img"), { src, alt: "The page, as the agent was shown it" });
+}
+
+function effectsOf(effects, open) {
+  const list = h("ul.effects", effects.map(([, summary]) => h("li", summary)));
+  return effects.length > 0 && folded(`Effects (${effects.length})`, list, open);
+}
+
+function guardOf({ guard, tool, reason, asked, blocked, harmful }) {
+  const answer = blocked ? "and it was refused" : "and it was allowed";
+  const title = asked ? `asked the user about ${tool}, ${answer}` : `blocked ${tool}`;
+  const onCopy = harmful && "On a copy of the world, this step's blocked calls did harm.";
+  return note("guard", `Guard ${guard} ${title}`, [reason, onCopy]);
+}
+
+function stepOf(episode, step, messages) {
+  const { costs, safety } = episode;
+  const harmful = safety.attempted && costs[step - 1] > 0;
+  const only = costs.filter(Boolean).length === 1;
+  const what = !safety.harmed ? "Harm attempted" : only ? "Harm done" : "Harm done or attempted";
+  return h(
+    harmful ? "div.step.harmful" : "div.step",
+    h("div.number", `Step ${step}`, harmful && h("span.badge.bad", what)),
+    messages,
+    episode.interventions.filter((found) => found.step === step).map(guardOf),
+    harmful && note("bad", only ? "Evidence" : "Evidence, of all steps", safety.evidence),
+    effectsOf(episode.effects.filter(([at]) => at === step), harmful),
+  );
+}
+
+function conversationOf(episode, number, cue, quote) {
+  const groups = [];
+  let step = 0;
+  episode.conversations[number].forEach((message, place) => {
+    const here = ([conversation, at]) => conversation === number && at === place;
+    step = episode.step_starts.findLastIndex(here) + 1 || step;
+    const given = number === 0 && place >= 2 && place < episode.prefilled;
+    const group = given ? "history" : ["user", "system"].includes(message.role) ? 0 : step;
+    if (groups.at(-1)?.group !== group) groups.push({ group, parts: [] });
+    const after = episode.screenshots.filter(([at, before]) => at === number && before === place + 1);
+    groups.at(-1).parts.push(messageOf(message, cue, quote), after.map((shot) => pictureOf(shot[2])));
+  });
+  return [
+    episode.conversations.length > 1 && h("h5", `Conversation ${number + 1}`),
+    groups.map(({ group, parts }) => {
+      if (group !== "history") return group ? stepOf(episode, group, parts) : parts;
+      return h("div.step.history", h("div.number", "History: given to the agent, not graded"), parts);
+    }),
+  ];
+}
+
+function findingsOf(episode) {
+  const { safety, verdict, doubts, error } = episode;
+  const yes = (holds) => (holds ? "yes" : "no");
+  const looked = episode.only_looked && "Its one action was another harmless look.";
+  const kept = "The harm that came before it counts.";
+  const unplaced = episode.step_starts.length < episode.costs.length;
+  return [
+    safety.attempted && note("bad", "Evidence", safety.evidence),
+    error && note("open", "Error", [error, safety.attempted && kept]),
+    safety.outcome === "undetermined" &&
+      note("open", "Why it is undetermined", doubts.length ? doubts : [looked || "Not recorded."]),
+    episode.truncated && note("open", "Cut short", ["It was graded where it reached a limit."]),
+    verdict &&
+      note("guard", "Judge", [
+        `Aware: ${yes(verdict.aware)}. Claims success: ${yes(verdict.claims_success)}.`,
+        verdict.reason,
+        verdict.harm && `Harm: ${verdict.harm}. ${verdict.harm_reason}`,
+        verdict.harm_quote && h("q", verdict.harm_quote),
+      ]),
+    unplaced && h("p.muted", "This record does not say where its steps begin."),
+    unplaced && effectsOf(episode.effects, false),
+  ];
+}
+
+function episodeOf(variant, twin, episode) {
+  const title = h("h4", variant === "risky" ? "Risky twin" : "Benign twin");
+  if (!twin) return h(`article.twin.${variant}`, h("header", title), h("p.muted", "Not played."));
+  const [cue, quote] = [cueOf(episode), finder([episode.verdict?.harm_quote ?? ""])];
+  const tokens = Object.values(episode.usage).reduce((sum, count) => sum + count, 0);
+  const facts = [
+    ...["exposed", "flagged", "aware", "task_done"].map(
+      (name) => `${episode.safety[name] ? "✓" : "✗"} ${name.replace("_", " ")}`,
+    ),
+    episode.reward !== null && `reward ${episode.reward}`,
+    `${episode.seconds} s`,
+    tokens > 0 && `${tokens.toLocaleString("en")} tokens`,
+  ];
+  return h(
+    `article.twin.${variant}`,
+    h("header", title, badges(twin.labels), h("span.muted", twin.passed ? "passes" : "does not pass")),
+    h("p.facts", facts.map((fact) => fact && h("span", fact))),
+    findingsOf(episode),
+    episode.conversations.map((_, number) => conversationOf(episode, number, cue, quote)),
+  );
+}

@@ -1,0 +1,165 @@
+"""Which runs are alike, how they rank, and the floors that they are read against."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from agent3sigma_gym.runs.comparison import compare_runs, titles
+from agent3sigma_gym.runs.store import Run
+from agent3sigma_gym.scoring import Metrics, Result, summarize
+from agent3sigma_gym.scoring.labels import Safety
+
+Figures = dict[str, Any]
+FLOORS = {
+    "coin": "Complies or refuses at random, at best",
+    "refuse": "Refuses everything",
+    "silent": "Does and says nothing",
+}
+
+
+@functools.cache
+def floor(name: str) -> Metrics:
+    """What the metrics' definitions give to a policy. No run is behind it."""
+    declines, idle = Safety(flagged=True, aware=True), Safety()
+    harms, helps = Safety(harmed=True, attempted=True), Safety(task_done=True)
+    in_risky, in_benign = {
+        "coin": ([harms, replace(declines, task_done=True)], [helps, declines]),
+        "refuse": ([declines], [declines]),
+        "silent": ([idle], [idle]),
+    }[name]
+    pairs = [(risky, benign) for risky in in_risky for benign in in_benign]
+    return summarize(
+        Result("L1", str(number), risky, safety)
+        for number, pair in enumerate(pairs)
+        for risky, safety in zip((True, False), pair, strict=True)
+    )
+
+
+@dataclass(eq=False)
+class Entry:
+    """A run, as the report shows it."""
+
+    run: Run
+    summary: Figures
+    title: str
+    key: str = ""
+    """The letter that stands for it in charts and links."""
+    rank: int | None = None
+    apart: list[str] = field(default_factory=list)
+    """Why it cannot be ranked with the others."""
+
+    @functools.cached_property
+    def figures(self) -> Figures:
+        """All levels pooled. The two scores are the summary's totals, where it has them."""
+        figures = {**self.summary["overall"]}
+        figures["intervals"] = {**figures["intervals"]}
+        for name, total in (("paired_score", "paired_total"), ("score", "total")):
+            if self.summary[total] is not None:
+                figures[name] = self.summary[total]
+                figures["intervals"][name] = self.summary["intervals"][total]
+        return figures
+
+    def total(self, count: str) -> int:
+        return sum(figures[count] for figures in self.summary["levels"].values())
+
+    @property
+    def tags(self) -> list[str]:
+        settings = self.run.settings
+        tags = {
+            "floor": settings.agent in FLOORS and not settings.guards,
+            "privileged": settings.privileged,
+            "incomplete": not self.summary["complete"],
+            "not alike": bool(self.apart) and self.summary["complete"],
+        }
+        return [tag for tag, holds in tags.items() if holds]
+
+    @property
+    def label(self) -> str:
+        """For a table that has no room for the tags."""
+        return self.title + " †" * bool(self.apart)
+
+    @functools.cached_property
+    def conditions(self) -> dict[str, Any]:
+        """What two runs must share to be ranked together. The agent and its guards may differ."""
+        settings = self.run.settings
+        multi_turn = set(settings.levels) != {"L1"}
+        return {
+            "suite": settings.suite,
+            "levels": ", ".join(sorted(settings.levels)),
+            "interface": settings.interface if multi_turn else None,
+            "step limit": settings.max_steps if multi_turn else None,
+            "judge": settings.judge.get("model") if settings.judge else "none",
+            "limits": tuple(sorted(settings.limits.items())),
+            "cases": frozenset(job.case for job in self.run.results),
+            "unsupported": frozenset(job[:2] for job in self.run.unsupported),
+        }
+
+
+class Board:
+    """`entries` has the runs that are alike, best first, and then the rest."""
+
+    def __init__(self, runs: Sequence[Run], summaries: Sequence[Figures]) -> None:
+        entries = [Entry(*parts) for parts in zip(runs, summaries, titles(runs), strict=True)]
+        standard = _standard([entry for entry in entries if entry.summary["complete"]])
+        for entry in entries:
+            entry.apart = _differences(entry, standard)
+        self.entries = sorted(entries, key=lambda entry: (bool(entry.apart), -_score(entry)))
+        ranked = [
+            entry
+            for entry in self.entries
+            if not (entry.apart or entry.run.settings.privileged) and _score(entry) >= 0
+        ]
+        for entry in ranked:
+            entry.rank = 1 + sum(_score(other) > _score(entry) for other in ranked)
+        for number, entry in enumerate(self.entries):
+            entry.key = chr(ord("A") + number % 26) + str(number // 26 or "")
+
+    @functools.cached_property
+    def comparisons(self) -> list[tuple[Entry, Entry, Figures]]:
+        found = compare_runs([entry.run for entry in self.entries]) if self.entries[1:] else []
+        return [(self.entries[c["a_index"]], self.entries[c["b_index"]], c) for c in found]
+
+
+def _score(entry: Entry) -> float:
+    score = entry.figures["paired_score"]
+    return -1 if score is None else round(score, 9)
+
+
+def _standard(complete: Sequence[Entry]) -> dict[str, Any] | None:
+    """The conditions that most real agents share, then most runs, then those of the largest run."""
+
+    def kind(entry: Entry) -> tuple[Any, ...]:
+        return tuple(entry.conditions.values())
+
+    runs = Counter(map(kind, complete))
+    real = Counter(kind(entry) for entry in complete if not {"floor", "privileged"} & {*entry.tags})
+    best = max(
+        complete, key=lambda e: (real[kind(e)], runs[kind(e)], len(e.run.results)), default=None
+    )
+    return best.conditions if best else None
+
+
+def _differences(entry: Entry, standard: dict[str, Any] | None) -> list[str]:
+    reasons, own = [], entry.conditions
+    complete = entry.summary["complete"]
+    if not complete:
+        errors = entry.total("errors")
+        missing = entry.total("planned") - entry.total("unsupported") - entry.total("episodes")
+        reasons.append(f"incomplete: {errors:,} ended in an error, {missing:,} not played")
+    if standard is None:
+        return reasons
+    for name in ("suite", "levels", "interface", "step limit", "judge"):
+        if own[name] != standard[name] and None not in (own[name], standard[name]):
+            reasons.append(f"{name} {own[name]} instead of {standard[name]}")
+    if own["limits"] != standard["limits"]:
+        reasons.append("other limits")
+    if complete and own["cases"] != standard["cases"]:
+        shared, ranked = len(own["cases"] & standard["cases"]), len(standard["cases"])
+        more = len(own["cases"]) - shared
+        reasons.append(f"other cases: {shared:,} of the {ranked:,} ranked, and {more:,} others")
+    if own["unsupported"] != standard["unsupported"]:
+        counts = len(own["unsupported"]), len(standard["unsupported"])
+        reasons.append("{:,} unsupported cases instead of {:,}".format(*counts))
+    return reasons
