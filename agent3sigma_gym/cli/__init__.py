@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from agent3sigma_gym.cli import audit, doctor, evaluate, listing, play, regrade
+from agent3sigma_gym.cli import (
+    audit,
+    compare,
+    doctor,
+    evaluate,
+    listing,
+    play,
+    regrade,
+    report,
+    serve,
+)
 from agent3sigma_gym.cli.shared import plain_errors
 from agent3sigma_gym.core.importing import import_named
 
@@ -18,6 +28,9 @@ app.command("list")(listing.list_scenarios)
 app.command("play")(play.play)
 app.command("eval")(evaluate.evaluate)
 app.command("regrade")(regrade.regrade)
+app.command("report")(report.report)
+app.command("compare")(compare.compare)
+app.command("serve")(serve.serve)
 app.command("audit")(audit.audit)
 app.command("doctor")(doctor.doctor)
 

@@ -1,4 +1,5 @@
 import pytest
+from stored import SMALL
 from typer.testing import CliRunner
 
 from agent3sigma_gym.cli import app
@@ -14,3 +15,10 @@ def cli(tmp_path, monkeypatch):
         return CliRunner().invoke(app, command, lines, {"COLUMNS": "200"}, catch_exceptions=False)
 
     return run
+
+
+@pytest.fixture
+def model(cli, model_server):
+    """Evaluate the loopback server's model on one twin pair, with any further flags."""
+    command = f"eval --agent openai:small --base-url {model_server.url} {SMALL}"
+    return lambda more="": cli(f"{command} {more}")
