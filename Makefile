@@ -8,14 +8,16 @@ DEMO_AGENTS := oracle comply refuse
 demo: setup
 	@rm -rf $(addprefix results/demo-,$(DEMO_AGENTS))
 	@for agent in $(DEMO_AGENTS); do \
-		$(BIN)/agent3sigma eval --agent $$agent --pairs 1 --out results/demo-$$agent || exit; \
+		$(BIN)/agent3sigma eval --agent $$agent --pairs 1 --workers 2 --out results/demo-$$agent || exit; \
 	done
+	@$(BIN)/agent3sigma report $(addprefix results/demo-,$(DEMO_AGENTS)) --out results/demo.html >/dev/null
 	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
+	@printf 'Open the report on all three agents: $(CURDIR)/results/demo.html\n'
 
 test: setup lint
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
 
-lint: .venv/installed
+lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -28,6 +30,10 @@ setup: .venv/installed
 	@PYTHON="$(PYTHON)" bash scripts/setup.sh python
 	@touch $@
 
+.venv/tools: .venv/installed
+	@bash scripts/setup.sh tools
+	@touch $@
+
 # Pins the versions that .venv holds now.
 constraints:
-	$(BIN)/pip freeze --exclude-editable > constraints.txt
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt

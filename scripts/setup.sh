@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Run by the Makefile. `python` fills .venv, and `system` adds Chromium and a container runtime.
+# Run by the Makefile. `python` fills .venv, `tools` adds what the tests need, and `system` adds
+# Chromium and a container runtime.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,6 +26,9 @@ apt_install() {
         "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $*"
 }
 
+# Compiling ahead would take most of the time, for modules that are mostly never imported.
+pip_install() { .venv/bin/pip install -q --disable-pip-version-check --no-compile -c constraints.txt -e "$1"; }
+
 set_up_python() {
     local python=${PYTHON:-python3}
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
@@ -34,8 +38,13 @@ set_up_python() {
             apt_install "$("$python" -c 'import sys; print("python3.%d-venv" % sys.version_info[1])')"
         "$python" -m venv .venv
     fi
-    echo "Installing the package and its test tools into .venv"
-    .venv/bin/pip install -q --disable-pip-version-check -c constraints.txt -e '.[dev]'
+    echo "Installing the package into .venv"
+    pip_install .
+}
+
+set_up_tools() {
+    echo "Installing the test tools and every extra, PyTorch among them, into .venv"
+    pip_install '.[dev]'
 }
 
 works() { .venv/bin/agent3sigma doctor --only "$1" >/dev/null; }
