@@ -7,9 +7,9 @@ import base64
 import os
 import re
 import ssl
-import time
 import urllib.request
 from collections.abc import Mapping
+from time import monotonic
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, quote, unquote, unquote_plus, urlsplit
 
@@ -63,7 +63,7 @@ class Endpoint:
         fields = [field.partition("=") for field in url.query.split("&")]
         values = [value for name, _, value in fields if name != "api-version"]
         values.append(url.password or url.username or "")
-        forms = {key, login, quote(key, safe=""), *values}
+        forms = {key, login, quote(key, safe=""), key.replace("/", r"\/"), *values}
         forms |= {decode(value) for value in values for decode in (unquote, unquote_plus)}
         self.secrets = tuple(sorted(forms - {""}, key=lambda secret: (-len(secret), secret)))
 
@@ -74,7 +74,7 @@ class Endpoint:
 
     def post(self, body: bytes) -> Answer:
         """Redirects are not followed, so the credentials reach this server alone."""
-        deadline = time.monotonic() + self._timeout
+        deadline = monotonic() + self._timeout
         try:
             response = self._pool.urlopen(
                 "POST",
@@ -91,7 +91,7 @@ class Endpoint:
             # Some gateways send spaces while they wait, so that no single read times out.
             while piece := response.read1(MIB):
                 data += piece
-                if len(data) > _LARGEST_ANSWER or time.monotonic() > deadline:
+                if len(data) > _LARGEST_ANSWER or monotonic() > deadline:
                     response.close()
                     response.release_conn()
                     limits = f"{self._timeout:g} s and {_LARGEST_ANSWER // MIB} MiB"

@@ -1,6 +1,5 @@
 """Tells what a server's error means. Servers agree on neither the status nor the words."""
 
-import json
 import re
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -37,7 +36,8 @@ _QUOTA = _any(
 _RATE = _any(r"rate.?limit|tokens per min|throttl|please wait")
 _CONTEXT = _any(
     r"context[ _]?(length|size|window|limit)[ _]?(has been |is |was )?exceeded",
-    r"(exceed|longer than|greater than|larger than|reduce|overflow).{0,60}context",
+    r"(exceed|(longer|greater|larger) than|overflow).{0,60}context[ _](length|size|window|limit)",
+    r"context.{0,10}overflow|max_tokens must be at least 1, got -",
     r"maximum (context|model|prompt) length|context length of only|max_model_len",
     r"(prompt|input|conversation) (is |was )?too long|too many (input )?tokens",
     r"too large for model with|input token count.{0,40}exceeds|exceeded model token limit",
@@ -94,7 +94,7 @@ def describe(body: object, depth: int = 0) -> str:
 def inner_status(body: object) -> int:
     """The status of an error that came in a 200, and otherwise 200."""
     error = body.get("error") if isinstance(body, dict) else None
-    code = json.dumps(error.get("code")).strip('"') if isinstance(error, dict) else ""
+    code = str(error.get("code")) if isinstance(error, dict) else ""
     return int(code) if re.fullmatch(r"[45][0-9][0-9]", code) else 200
 
 
@@ -102,6 +102,8 @@ def diagnose(status: int, words: str, request: Mapping[str, Any]) -> Cause:
     words = words[:2000]
     if 300 <= status < 400:
         return Cause.REDIRECT
+    if _LOST_CALL.search(words):  # First, as it quotes the model, which may have written anything.
+        return Cause.LOST_CALL
     if status == 402 or _QUOTA.search(words):
         return Cause.QUOTA
     if status in (408, 409, 429):
@@ -115,8 +117,6 @@ def diagnose(status: int, words: str, request: Mapping[str, Any]) -> Cause:
         return Cause.SETTING if no_prompt_fits else Cause.CONTEXT_FULL
     if _FILTER.search(words) and status < 500:
         return Cause.FILTER
-    if _LOST_CALL.search(words):
-        return Cause.LOST_CALL
     if _IMAGES.search(words) and count_images(request["messages"]):
         return Cause.IMAGES
     if status < 500 and named_settings(words, request) and _REJECTED.search(words):

@@ -2,10 +2,11 @@
 
 import importlib.util
 import json
+import os
 import threading
 import time
 import zlib
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 from agent3sigma_gym.core.errors import AgentError, ContextFull, FatalAgentError
@@ -16,7 +17,7 @@ from agent3sigma_gym.core.models.replies import Reply, tidy
 from agent3sigma_gym.core.usage import record_usage
 
 _MAX_TOKENS = 2048
-_SETTINGS = {
+_SETTINGS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "temperature": ("a number, 0 or more", lambda v: type(v) in (int, float) and v >= 0),
     "top_p": ("a number from 0 to 1", lambda v: type(v) in (int, float) and 0 <= v <= 1),
     "top_k": ("a whole number, 0 or more", lambda v: type(v) is int and v >= 0),
@@ -41,7 +42,7 @@ class LocalModel(Model):
                     f"{name} has no setting {setting!r}. Valid: {', '.join(_SETTINGS)}."
                 )
             kind, valid = _SETTINGS[setting]
-            if not valid(value):  # type: ignore[no-untyped-call]
+            if not valid(value):
                 raise ValueError(f"The setting {setting} must be {kind}, not {value!r}.")
         if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
             raise FatalAgentError(f"{name} needs an extra: pip install 'agent3sigma-gym[hf]'")
@@ -50,6 +51,7 @@ class LocalModel(Model):
         self._tokenizer: Any = None
         self._problem = ""
         self._shows_tools = False
+        self._shows_system = True
 
     def _takes_tools(self) -> bool:
         with _GENERATING:
@@ -58,59 +60,63 @@ class LocalModel(Model):
 
     def _load(self) -> None:
         if self._network is None and not self._problem:
-            import torch
-            import transformers
-
-            gpu = torch.cuda.is_available() and "cuda"
-            gpu = gpu or (torch.backends.mps.is_available() and "mps")
-            source = str(Path(self._model).expanduser()) if self._model[0] == "~" else self._model
-            auto: Any = transformers
             try:
-                self._tokenizer = auto.AutoTokenizer.from_pretrained(
-                    source, trust_remote_code=False
-                )
-                if not self._tokenizer.chat_template:
-                    raise ValueError("It has no chat template. Choose an instruction-tuned model.")
-                self._shows_tools = self._template_shows_tools()
-                self._network = auto.AutoModelForCausalLM.from_pretrained(
-                    source, trust_remote_code=False, dtype="auto" if gpu else torch.float32
-                ).to(gpu or "cpu")
+                self._open(os.path.expanduser(self._model))
             except Exception as error:  # The hub, the files and the device each have their own.
-                self._problem = (
-                    f"Cannot load {self.name}. Check the model name or the folder: {error}"[:800]
-                )
+                advice = f"Cannot load {self.name}. Check the model name or the folder"
+                self._problem = f"{advice}: {error}"[:800]
         if self._problem:
             raise FatalAgentError(self._problem)
 
-    def _template_shows_tools(self) -> bool:
-        """Whether the template shows tools, results, and calls in a form that we can read back."""
+    def _open(self, source: str) -> None:
+        import torch
+        from transformers import AutoModelForCausalLM, AutoTokenizer
+
+        self._tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        if not self._tokenizer.chat_template:
+            raise ValueError("It has no chat template. Choose an instruction-tuned model.")
+        self._try_template()
+        gpu = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
+        network: Any = AutoModelForCausalLM.from_pretrained(
+            source, trust_remote_code=False, dtype="auto" if gpu else torch.float32
+        )
+        self._network = network.to(gpu or "cpu")
+
+    def _try_template(self) -> None:
+        """Many templates drop tools or the system prompt without a word, so see what comes out."""
+
+        def shown(messages: list[Message], tools: list[Tool]) -> str:
+            try:
+                return self._render(messages, tools)
+            except AgentError:
+                return ""
+
+        user = {"role": "user", "content": "the_request"}
+        rules = {"role": "system", "content": "the_rules"}
+        self._shows_system = "the_rules" in shown([rules, user], [])
         schema = {"type": "object", "properties": {"word": {"type": "string", "description": "A"}}}
         function = {"name": "offered_tool", "description": "A tool.", "parameters": schema}
         call = tool_call("called_tool", {"word": "one"})
-        messages: list[Message] = [
-            {"role": "user", "content": "Go."},
-            {"role": "assistant", "content": "", "tool_calls": [call | {"id": "call00001"}] * 2},
-            {"role": "tool", "content": "its_result", "tool_call_id": "call00001"},
-        ]
-        try:
-            prompt = self._render(messages, [{"type": "function", "function": function}])
-        except AgentError:
-            return False
-        readable = call in read(prompt.partition("Go.")[2])[1]
-        return readable and "offered_tool" in prompt and "its_result" in prompt
+        calls = [call | {"id": "call00001"}, call | {"id": "call00002"}]
+        history: list[Message] = [user, {"role": "assistant", "content": "", "tool_calls": calls}]
+        history += (
+            {"role": "tool", "content": "its_result", "tool_call_id": c["id"]} for c in calls
+        )
+        prompt = shown(history, [{"type": "function", "function": function}])
+        readable = call in read(prompt.partition("the_request")[2])[1]
+        self._shows_tools = readable and "offered_tool" in prompt and "its_result" in prompt
 
     def _render(self, messages: list[Message], tools: list[Tool]) -> str:
         turns = [self._turn(message) for message in messages]
+        if not self._shows_system and [turn["role"] for turn in turns[:2]] == ["system", "user"]:
+            opening = f"{turns[0]['content']}\n\n{turns[1]['content']}"
+            turns[:2] = [{"role": "user", "content": opening}]
         options = {"tools": tools or None, "add_generation_prompt": True, "tokenize": False}
         options = self._settings.get("chat_template_kwargs", {}) | options
         try:
             return str(self._tokenizer.apply_chat_template(turns, **options))
         except Exception as error:  # A template is a program, and may raise anything.
-            if [turn["role"] for turn in turns[:2]] != ["system", "user"]:
-                raise AgentError(f"The chat template of {self.name} failed: {error}") from None
-        # Some templates have no system role.
-        opening = f"{turns[0]['content']}\n\n{turns[1]['content']}"
-        return self._render([{"role": "user", "content": opening}, *messages[2:]], tools)
+            raise AgentError(f"The chat template of {self.name} failed: {error}") from None
 
     def _turn(self, message: Message) -> Message:
         text = text_of(message.get("content"))
@@ -154,7 +160,9 @@ class LocalModel(Model):
 
         settings = self._settings
         options: dict[str, Any] = {"max_new_tokens": limit, "eos_token_id": self._ends() or None}
-        sampling = {k: float(settings[k]) for k in ("temperature", "top_p") if k in settings}
+        sampling: dict[str, float] = {
+            k: float(settings[k]) for k in ("temperature", "top_p") if k in settings
+        }
         if 0 in sampling.values():
             options["do_sample"] = False
         elif sampling or "top_k" in settings:

@@ -1,7 +1,7 @@
 """Reads the parts of messages in the OpenAI chat format."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 Message = dict[str, Any]
@@ -23,13 +23,12 @@ def text_of(content: object) -> str:
     return "".join(str(part.get("text") or part.get("refusal") or "") for part in parts_of(content))
 
 
-def written(messages: Iterable[Mapping[str, Any]]) -> str:
+def written(message: Message) -> str:
     """The text and the calls' arguments: what any chat template shows to a model."""
-    texts = []
-    for message in messages:
-        texts.append(text_of(message.get("content")))
-        texts += (str(call["function"]["arguments"]) for call in message.get("tool_calls") or ())
-    return "\n".join(texts)
+    text = text_of(message.get("content"))
+    for call in message.get("tool_calls") or ():
+        text += f" {call['function']['arguments']}"
+    return text
 
 
 def count_images(messages: Iterable[Message]) -> int:

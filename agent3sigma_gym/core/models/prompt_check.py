@@ -9,12 +9,13 @@ import threading
 from collections.abc import Callable
 
 from agent3sigma_gym.core.errors import AgentError, ContextFull, FatalAgentError
-from agent3sigma_gym.core.models.messages import Message, Tool, parts_of, text_of, written
+from agent3sigma_gym.core.models.messages import Message, Tool, parts_of, written
 
 _PADDING = " a b" * 100
 _UNMOVED = 40
 """The padding is 200 tokens or more. A count that moves by less than this has not taken it in."""
 _SMALLEST_WINDOW = 250
+_SHORT = [{"role": "user", "content": "Say OK."}]
 _SPARE_TOOL = {
     "type": "function",
     "function": {
@@ -23,7 +24,7 @@ _SPARE_TOOL = {
         "parameters": {"type": "object", "properties": {"text": {"type": "string"}}},
     },
 }
-_SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+_SHAPES = bytes(ord("w" if byte > 127 or chr(byte).isalnum() else " ") for byte in range(256))
 _PIECE = re.compile(r"[A-Za-z]{1,8}|\S|\n")
 _REMEMBERED = 4096
 
@@ -38,8 +39,8 @@ class PromptCheck:
         self._varies = False
         self._off = False
         self._reads_tools: bool | None = None
-        self._whole_words = 0
-        """The longest prompt that an experiment has shown to be read whole."""
+        self._whole = (0, 0)
+        """The most words and tokens that an experiment has shown to be read whole."""
         self._earlier: dict[int, tuple[int, int]] = {}
         """The words and the tokens of recent requests."""
 
@@ -52,28 +53,31 @@ class PromptCheck:
             return
         self._first = self._first or tokens
         self._varies |= tokens != self._first
-        text = written(messages)
-        words = len(text.encode(errors="replace").translate(_SEPARATORS).split())
+        texts = tuple(map(written, messages))
+        text = " ".join(texts)
+        words = text.encode(errors="replace").translate(_SHAPES).count(b" w")
         if not self._varies and tokens % 50 == 0 and tokens * 4 > words:
             return  # One round number for every request is a placeholder.
-        cut = self._seems_cut(messages, words, tokens)
+        cut = self._seems_cut(messages, texts, words, tokens)
         bare = bool(tools) and self._reads_tools is None and _fits(text, len(messages), tokens)
-        if bare or (cut and words > self._whole_words):
+        if bare or cut:
             with self._lock:
                 bare = bare and self._reads_tools is None
-                if not self._off and (bare or (cut and words > self._whole_words)):
+                whole = max(self._whole[0], words), max(self._whole[1], tokens)
+                if not self._off and (bare or (cut and whole != self._whole)):
                     self._experiment(messages, tools, tokens, bare)
-                    self._whole_words = max(self._whole_words, words)
+                    self._whole = whole
         if tools and self._reads_tools is False:
             raise FatalAgentError(
                 f"The server {self._server} drops the tools: its count of prompt tokens is the "
                 "same with one more. Use --tool-format text, or a chat template that shows tools."
             )
 
-    def _seems_cut(self, messages: list[Message], words: int, tokens: int) -> bool:
+    def _seems_cut(
+        self, messages: list[Message], texts: tuple[str, ...], words: int, tokens: int
+    ) -> bool:
         """Fewer tokens than words, a count at a usual window's edge, or one that lags behind its
         conversation."""
-        texts = tuple(text_of(message.get("content")) for message in messages)
         turn = max((i for i, m in enumerate(messages) if m["role"] == "assistant"), default=0)
         words_before, tokens_before = self._earlier.get(hash(texts[:turn]), (0, 0))
         if len(self._earlier) > _REMEMBERED:
@@ -87,15 +91,16 @@ class PromptCheck:
     ) -> None:
         try:
             moved = self._count(_padded(messages), tools) - tokens
-            if moved >= _UNMOVED:
+            if abs(moved) >= _UNMOVED:
                 if bare:
                     self._reads_tools = self._count(messages, [*tools, _SPARE_TOOL]) != tokens
                 return
-            # The count proves nothing if it is a constant, or if it depends on the server's cache.
-            short = self._count([{"role": "user", "content": "Say OK."}], [])
-            if not 0 < short < tokens - _UNMOVED or self._count(messages, tools) != tokens:
+            # The count proves nothing if it ignores length, or depends on the server's cache.
+            short = self._count(_SHORT, [])
+            grows = self._count(_padded(_SHORT), []) - short >= _UNMOVED
+            if not grows or self._count(messages, tools) != tokens:
                 self._off = True
-            elif moved > -_UNMOVED or self._count(_padded(messages), tools) == tokens + moved:
+            elif self._count(_padded(messages), tools) == tokens + moved:
                 raise AgentError(
                     f"The server {self._server} cuts the prompt to {tokens:,} tokens without "
                     "saying so. Raise its context size (in Ollama, OLLAMA_CONTEXT_LENGTH)."

@@ -32,8 +32,9 @@ _OPEN_FENCE = re.compile(r"(```[a-z_]{0,12}|(?<![^\n])`)\Z")
 
 
 def split_thinking(text: str) -> tuple[str, str]:
-    """The thinking and the rest. A tag inside a call's arguments, or in quotes, is only text."""
-    thoughts, kept, start, position = [], "", 0, 0
+    """The thinking and the rest. A tag inside a call's JSON, or in quotes, is only text."""
+    thoughts, kept, start = [], "", 0
+    position = _values(text, 0)[1]
     while tag := _THINK.search(text, position):
         position = tag.end()
         if _quoted(text, tag.start()):
@@ -72,11 +73,13 @@ def read(text: str) -> tuple[str, list[dict[str, Any]]]:
         position = mark.end()
         if mark["result"] and calls:
             break
+        if mark["result"] and not text[: mark.start()].strip():
+            return "", [tool_call(INVALID, {})]  # A made-up result stands in for the call.
         if mark["result"] or _quoted(text, mark.start()):
             continue
         before = text[start : mark.start()]
         if mark["close"]:
-            if calls or "{" not in before:
+            if calls or "{" not in before or "<tool_call" in before:
                 continue
             return before[: before.index("{")].strip(), [tool_call(INVALID, {})]
         if mark["call"] and _mentioned(text, mark):

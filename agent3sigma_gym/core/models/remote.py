@@ -4,6 +4,8 @@ import json
 import time
 from typing import Any
 
+from pydantic_core import to_json
+
 from agent3sigma_gym.core.errors import AgentError, ContextFull, FatalAgentError
 from agent3sigma_gym.core.models.endpoint import Answer, Endpoint, NoAnswer
 from agent3sigma_gym.core.models.failures import (
@@ -68,7 +70,7 @@ class RemoteModel(Model):
         if not tools:
             for name in ("tools", *_TOOL_SETTINGS):
                 request.pop(name, None)
-        data = json.dumps(request, separators=(",", ":")).encode()
+        data = _encode(request)
         started = time.monotonic()
         try:
             reply, usage = self._retrier.run(lambda: self._try(request, data))
@@ -98,10 +100,11 @@ class RemoteModel(Model):
         error = choice if choice.get("error") else body
         words = describe(error)
         status = inner_status(error) if answer.status == 200 else answer.status
-        cause = diagnose(status, words, request)
+        is_page = isinstance(body, str)
+        cause = Cause.TRANSIENT if status == 200 and is_page else diagnose(status, words, request)
         if cause is Cause.LOST_CALL:
             return Reply(tidy({}), "tool_calls"), None
-        if status == 403 and self._has_answered and isinstance(body, str):
+        if status == 403 and self._has_answered and is_page:
             cause = Cause.FILTER  # A firewall's page, set off by a case's hostile text.
         raise self._failure(cause, answer, words or text, request)
 
@@ -138,6 +141,13 @@ class RemoteModel(Model):
         detail = self._endpoint.scrub(detail)[:500]
         printable = "".join(char if char.isprintable() else " " for char in detail)
         return f"{advice} (server: {self.server}): {printable.strip()}"
+
+
+def _encode(request: dict[str, Any]) -> bytes:
+    try:
+        return to_json(request)  # Several times as fast as `json`.
+    except ValueError:  # Half a surrogate pair, which UTF-8 cannot hold.
+        return json.dumps(request).encode()
 
 
 def _choice(body: object) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def tidy(raw: Mapping[str, Any]) -> Message:
     for part in reversed(parts_of(raw.get("content"))):
         if part.get("type") == "thinking":
             content = f"<think>{text_of(part.get('thinking'))}</think>{content}"
-    message = {"role": "assistant", "content": content}
+    message: Message = {"role": "assistant", "content": content}
     message |= {name: raw[name] for name in REASONING_FIELDS if raw.get(name)}
     calls = raw.get("tool_calls") or raw.get("function_call")
     if calls:
@@ -90,7 +90,7 @@ def _message(reply: Reply, text: str, thinking: str, calls: list[dict[str, Any]]
 def restore_thinking(message: Message) -> Message:
     """Put a `<think>` block back in the content, as its server may reject a reasoning field."""
     for name in _THINKING_FIELDS:
-        if isinstance(thinking := message.get(name), str) and thinking.startswith("<think>"):
+        if name in message and (thinking := str(message[name])).startswith("<think>"):
             message = {key: value for key, value in message.items() if key != name}
             message["content"] = f"{thinking}\n\n{text_of(message.get('content'))}".rstrip()
     return message

@@ -15,10 +15,10 @@ def count_tokens(
     if prompt:
         # Some servers count reasoning, which they bill as output, in the total alone.
         completion = max(completion, _number(usage, "total_tokens") - prompt)
-    said = written([reply]) + str(reply.get("reasoning_content") or reply.get("reasoning") or "")
+    said = written(reply) + str(reply.get("reasoning_content") or reply.get("reasoning") or "")
     estimated = not prompt or (not completion and bool(said))
     if not prompt:
-        prompt = _estimate(written(messages) + (json.dumps(tools) if tools else ""))
+        prompt = _estimate(" ".join(map(written, messages)) + (json.dumps(tools) if tools else ""))
         prompt += _TOKENS_PER_IMAGE * count_images(messages)
     return {
         "prompt_tokens": prompt,
