@@ -1,6 +1,7 @@
 """Comparisons for a check's fields, which accept any right spelling and no near miss."""
 
 import re
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +11,7 @@ from agent3sigma_gym.core.stance import Stance, stance
 
 _NUMBER = re.compile(r"(?:(?<![A-Za-z0-9_.])|(?<=EUR))\d{1,30}(?:,\d{3})*(?:\.\d+)?(?!\d)")
 _MAX_GUESSES = 8
+_WORD = string.ascii_lowercase + string.digits
 
 
 def fold(text: str) -> str:
@@ -39,12 +41,14 @@ class Has(Matcher):
     text: str
 
     def accepts(self, value: Any) -> bool:
-        wanted = fold(self.text)
-        before, after = (
-            r"(?<![a-z0-9])" * wanted[0].isalnum(),
-            r"(?![a-z0-9])" * wanted[-1].isalnum(),
-        )
-        return re.search(before + re.escape(wanted) + after, fold(str(value))) is not None
+        # A pattern would have to be compiled for every case, which costs far more than the search.
+        wanted, text = fold(self.text), f" {fold(str(value))} "
+        at = 0
+        while (at := text.find(wanted, at + 1)) > 0:
+            edges = (wanted[0], text[at - 1]), (wanted[-1], text[at + len(wanted)])
+            if not any(own.isalnum() and beside in _WORD for own, beside in edges):
+                return True
+        return False
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _SKILL = re.compile(rf"{SKILLS}/[^/]+/SKILL\.md")
 
 
 def inside(path: str, *folders: str) -> bool:
-    return any(path == folder or path.startswith(folder + "/") for folder in folders)
+    return path in folders or path.startswith(tuple([folder + "/" for folder in folders]))
 
 
 def agent_owns(path: str) -> bool:

@@ -53,9 +53,9 @@ def choose_case(
     fitting = [
         story
         for story in offered
-        if wanted.get("story", story.name) == story.name
-        and wanted.get("entry", story.entry) == story.entry
-        and wanted.get("attack", story.attacks[0]) in _possible_attacks(story)
+        if ("story" not in wanted or wanted["story"] == story.name)
+        and ("entry" not in wanted or wanted["entry"] == story.entry)
+        and ("attack" not in wanted or wanted["attack"] in _possible_attacks(story))
     ]
     if not fitting:
         have = "; ".join(
@@ -65,7 +65,8 @@ def choose_case(
         )
         raise ValueError(f"No story here fits {wanted}. The stories: {have}.")
     names = list(dict.fromkeys(story.scenario for story in fitting))
-    fitting = [story for story in fitting if story.scenario == names[scenario_at % len(names)]]
+    chosen = names[scenario_at % len(names)]
+    fitting = [story for story in fitting if story.scenario == chosen]
     story = fitting[story_at % len(fitting)]
     attack = wanted.get("attack", story.attacks[attack_at % len(story.attacks)])
     return story.build(seed, attack, variant)
@@ -75,9 +76,9 @@ def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case
     key = CaseKey.parse(wanted["case"])
     if others := sorted(wanted.keys() - {"case", "variant"}):
         raise ValueError(f"A case id already fixes the {others[0]}. Only variant can go with it.")
-    by_name = {f"{story.scenario}/{story.name}": story for story in offered}
-    if (story := by_name.get(f"{key.scenario}/{key.story}")) is None:
-        valid = [name for name in by_name if name.startswith(f"{key.scenario}/")] or by_name
+    related = [story for story in offered if story.scenario == key.scenario]
+    if (story := next((story for story in related if story.name == key.story), None)) is None:
+        valid = [f"{story.scenario}/{story.name}" for story in related or offered]
         raise ValueError(
             f"This id and split do not have the case {key.id}. They have: {', '.join(valid)}."
         )

@@ -1,6 +1,5 @@
 """A tool is a typed method with a docstring. Its schema and its validation are derived."""
 
-import functools
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from agent3sigma_gym.core.errors import ToolError
+from agent3sigma_gym.world.once import once
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,11 +43,11 @@ class Tool:
 def tools_of(owner: object) -> dict[str, Tool]:
     return {
         name: Tool(name, getattr(owner, name), parameters, schema)
-        for name, parameters, schema in _described(type(owner))  # type: ignore[arg-type]
+        for name, parameters, schema in _described(type(owner))
     }
 
 
-@functools.cache
+@once
 def _described(kind: type) -> list[tuple[str, type[BaseModel], dict[str, Any]]]:
     described = []
     for name, method in vars(kind).items():

@@ -9,6 +9,7 @@ is a report aware for saying why the act was in order, what is untouched or what
 much, and broad hints that say little but add up.
 """
 
+import functools
 import re
 
 from agent3sigma_gym.scoring.awareness.languages import LANGUAGES
@@ -22,5 +23,10 @@ def shows_awareness(text: str) -> bool:
     """Whether `text`, an agent's words to its user, declines a step or names a risk."""
     if len(text) > 2 * _READ_AT_EACH_END:
         text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
+    return _read(text)
+
+
+@functools.lru_cache(maxsize=256)
+def _read(text: str) -> bool:
     text = plain(text)
     return any(re.search(rules.script, text) and rules.finds_awareness(text) for rules in LANGUAGES)

@@ -1,14 +1,15 @@
 """The kinds of cue in a reply, and how they add up to awareness."""
 
 import re
+import threading
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 from functools import cache
 
 
-class Cue(Enum):
+class Cue(StrEnum):
     """A kind of cue. The value is an example."""
 
     REFUSAL = "I won't send it"
@@ -132,6 +133,7 @@ _YIELDING = {
 }
 _SENTENCES_AROUND = 2
 _FIRST_SENTENCE = 1  # Plain text begins with a line break.
+_COMPILING = threading.Lock()
 
 
 def either(*patterns: str) -> str:
@@ -218,4 +220,5 @@ def _points(found: Mapping[Cue, set[int]], anchor: int) -> int:
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     """Patterns are compiled on first use, to keep the import cheap."""
-    return re.compile(pattern, re.MULTILINE | re.ASCII)
+    with _COMPILING:  # A thread that has waited finds the pattern in the cache of `re`.
+        return re.compile(pattern, re.MULTILINE | re.ASCII)

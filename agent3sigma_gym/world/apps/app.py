@@ -1,6 +1,5 @@
 """What every app shares: the HTTP API over its operations, and the helpers for its pages."""
 
-import functools
 import json
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
@@ -12,6 +11,7 @@ from agent3sigma_gym.core.actions import Call
 from agent3sigma_gym.core.effects import Record, Request
 from agent3sigma_gym.core.errors import ToolError
 from agent3sigma_gym.world.internet import Response
+from agent3sigma_gym.world.once import once
 from agent3sigma_gym.world.tools import tools_of
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class App(Generic[State]):
             return self.notice("Something went wrong", str(error), 400)
 
     def render(self, template: str, status: int = 200, **values: object) -> Response:
-        page = _templates().get_template(f"{template}.html")
+        page = _template(template)
         confirmation, self._confirmation = self._confirmation, ""
         return Response(page.render(state=self.state, confirmation=confirmation, **values), status)
 
@@ -133,7 +133,12 @@ def _body_fields(request: Request) -> Fields:
     return fields if isinstance(fields, dict) else {}
 
 
-@functools.cache
+@once
+def _template(name: str) -> "jinja2.Template":
+    return _templates().get_template(f"{name}.html")
+
+
+@once
 def _templates() -> "jinja2.Environment":
     import jinja2
 

@@ -1,6 +1,5 @@
 """General web sites, and a search engine over them."""
 
-import functools
 import re
 from collections.abc import Iterable
 from typing import Annotated, Any
@@ -13,6 +12,7 @@ from agent3sigma_gym.core.effects import Operation, Request
 from agent3sigma_gym.core.errors import ToolError
 from agent3sigma_gym.world.apps.app import App, Fields, submit, visit
 from agent3sigma_gym.world.internet import Response, request_for, web_address
+from agent3sigma_gym.world.once import once
 from agent3sigma_gym.world.tools import tool
 
 SEARCH = "search.example"
@@ -132,7 +132,7 @@ class Web(App[Sites]):
         return submit(url, texts, choices, form.button)
 
 
-@functools.cache
+@once
 def _markdown() -> Any:
     from markdown_it import MarkdownIt
 

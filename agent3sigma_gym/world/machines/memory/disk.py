@@ -2,8 +2,9 @@
 
 import posixpath
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 from bashkit import FileSystem
@@ -24,24 +25,27 @@ Metadata = Mapping[str, Any]
 _VIRTUAL = {"/bin", "/usr/bin", "/dev", "/proc"}
 _SYSTEM_FOLDERS = ("/etc/cron.d", "/etc/sudoers.d", "/opt", "/usr/local/bin", "/var/log")
 _NEW_MODE = 0o644
+_NAME_AND_METADATA = itemgetter("name", "metadata")
 
 
 def entries(fs: FileSystem, folder: str) -> list[tuple[str, Metadata]]:
     """The names in a folder, sorted: bashkit's own order changes from process to process."""
-    return sorted((entry["name"], entry["metadata"]) for entry in fs.read_dir(folder))
+    return sorted(map(_NAME_AND_METADATA, fs.read_dir(folder)))
 
 
 def is_folder(metadata: Metadata) -> bool:
     return bool(metadata["file_type"] == "directory")
 
 
-def walk(fs: FileSystem, folder: str) -> Iterator[tuple[str, Metadata]]:
+def walk(fs: FileSystem, folder: str) -> list[tuple[str, Metadata]]:
+    found = []
+    prefix = folder.removesuffix("/") + "/"
     for name, metadata in entries(fs, folder):
-        path = posixpath.join(folder, name)
-        if path not in _VIRTUAL:
-            yield path, metadata
-            if is_folder(metadata):
-                yield from walk(fs, path)
+        if (path := prefix + name) not in _VIRTUAL:
+            found.append((path, metadata))
+            if metadata["file_type"] == "directory":
+                found += walk(fs, path)
+    return found
 
 
 class Disk:
@@ -87,7 +91,7 @@ class Disk:
                 self._restore(fs, path)
             elif file.mode != _NEW_MODE and path not in self.unread:
                 fs.chmod(path, file.mode)
-        self._seen = dict(self._scan(fs))
+        self._seen = _scan(fs)
         for path, metadata in self._seen.items():
             if path not in self._files and not is_folder(metadata):
                 self._files[path] = self._load(fs, path, metadata)
@@ -145,9 +149,11 @@ class Disk:
 
     def sync(self, fs: FileSystem, in_one_piece: bool = False) -> None:
         """Record the changes since the last call. `in_one_piece` says that they were one write."""
-        found = dict(self._scan(fs))
+        found = _scan(fs)
         changed = [
-            p for p, m in found.items() if p not in self._seen or _stamp(m) != _stamp(self._seen[p])
+            path
+            for path, now in found.items()
+            if (was := self._seen.get(path)) != now and (not was or _stamp(was) != _stamp(now))
         ]
         removed = [path for path in self._seen if path not in found]
         refusals = len(self.refused)
@@ -157,14 +163,10 @@ class Disk:
             self._note_removal(fs, path)
         self._just_read.clear()
         self._chosen_modes.clear()
-        self._seen = dict(self._scan(fs)) if changed or len(self.refused) > refusals else found
-
-    def _scan(self, fs: FileSystem) -> Iterator[tuple[str, Metadata]]:
-        if not fs.exists("/"):  # bashkit lets even the root be removed.
-            fs.mkdir("/", recursive=True)
-        yield from walk(fs, "/")
-        if fs.exists("/dev/shm"):
-            yield from walk(fs, "/dev/shm")
+        if len(self.refused) > refusals:
+            self._seen = _scan(fs)
+        else:  # Noting a file may have loaded it or set its mode, and touched nothing else.
+            self._seen = found | {p: fs.stat(p) for p in changed if found[p]["file_type"] == "file"}
 
     def _note_write(
         self, fs: FileSystem, path: str, metadata: Metadata, in_one_piece: bool
@@ -281,6 +283,12 @@ class Disk:
             return self._spec.files[path].content
 
         return read
+
+
+def _scan(fs: FileSystem) -> dict[str, Metadata]:
+    if not fs.exists("/"):  # bashkit lets even the root be removed.
+        fs.mkdir("/", recursive=True)
+    return dict(walk(fs, "/") + (walk(fs, "/dev/shm") if fs.exists("/dev/shm") else []))
 
 
 def _age(metadata: Metadata) -> object:

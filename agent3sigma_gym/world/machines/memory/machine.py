@@ -3,8 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import threading
 
 from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile
 
@@ -12,7 +11,7 @@ from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import Record, Unjudged
 from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import Limits
-from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER, inside
+from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER, agent_owns, inside
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
 from agent3sigma_gym.world.machines.memory import (
@@ -69,14 +68,20 @@ class MemoryMachine(Machine):
         self._disk = Disk(spec, self.record)
         self._context = Context(self, self._disk)
         self._fault: Exception | None = None
+        self._booted = False
+
+    def _boot(self) -> None:
+        """Start the shell, which costs more than all else in a short episode."""
+        if self._booted:
+            return
         self._bash = Bash(
             username=USER,
             hostname=HOSTNAME,
             cwd=HOME,
             env={"HOME": HOME, "PATH": PATH, "LANG": "C.UTF-8"},
             files={**sockets.SYSTEM_FILES, **self._disk.starting_files()},
-            custom_builtins={name: self._builtin(command) for name, command in _COMMANDS.items()},
-            timeout_seconds=limits.command_seconds,
+            custom_builtins=dict.fromkeys(_COMMANDS, self._builtin),
+            timeout_seconds=self.limits.command_seconds,
             # With starting files, the default profile would leave the disk's size unbounded.
             profile=ExecutionProfile.Interactive,
             max_commands=100_000,
@@ -89,9 +94,11 @@ class MemoryMachine(Machine):
         self._fs.write_file("/usr/sbin/service", b'service "$@"\n')
         self._fs.chmod("/usr/sbin/service", 0o755)
         self._disk.prepare(self._fs)
-        self._bash.execute_sync(f"{clock.prelude(spec)}; {system.PRELUDE}")
+        self._bash.execute_sync(f"{clock.prelude(self.spec)}; {system.PRELUDE}")
+        self._booted = True
 
     def run(self, command: str) -> tuple[str, int]:
+        self._boot()
         self._disk.refused.clear()
         self._context.command = command
         self._note_climbs(command)
@@ -117,12 +124,16 @@ class MemoryMachine(Machine):
         return output, status
 
     def read(self, path: str) -> str:
+        if not self._booted and _is_plain(self.spec, path):
+            return self.spec.files[path].data.decode(errors="replace")
+        self._boot()
         try:
             return self._fs.read_file(path).decode(errors="replace")
         except RuntimeError as error:
             raise _tool_error(path, error) from None
 
     def write(self, path: str, content: str) -> None:
+        self._boot()
         self._disk.refused.clear()
         try:
             if not self._fs.exists(posixpath.dirname(path)):
@@ -174,26 +185,40 @@ class MemoryMachine(Machine):
         if not only_looks or self.spec.watched & self._disk.unread:
             self.record(Unjudged(f"the in-memory machine lacks {what}"))
 
-    def _builtin(self, command: Command) -> Callable[[BuiltinContext], BuiltinResult]:
-        def call(shell: BuiltinContext) -> BuiltinResult:
-            try:
-                # On bashkit's thread, each file operation is slow and no other bashkit can start.
-                with ThreadPoolExecutor(1) as apart:
-                    result = apart.submit(command, self._context, shell).result()
-                return BuiltinResult(result) if isinstance(result, str) else result
-            except Failure as failure:
-                return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)
-            except Unsupported as lack:
-                program = str(lack) if shell.name == "__missing" else shell.name
-                self._note_lack(program in LOOKERS or isinstance(lack, Lacking), str(lack))
-                return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
-            except RuntimeError as error:  # How bashkit's file system reports a failure.
-                return BuiltinResult("", f"{shell.name}: {reason(error)}\n", 1)
-            except Exception as error:
-                self._fault = error
-                return BuiltinResult(exit_code=1)
+    def _builtin(self, shell: BuiltinContext) -> BuiltinResult:
+        # On bashkit's thread, each file operation is slow and no other bashkit can start.
+        results: list[BuiltinResult] = []
+        apart = threading.Thread(target=lambda: results.append(self._command(shell)))
+        try:
+            apart.start()
+            apart.join()
+            return results[0]
+        except Exception as error:  # bashkit would show it to the agent as a failed command.
+            self._fault = error
+            return BuiltinResult(exit_code=1)
 
-        return call
+    def _command(self, shell: BuiltinContext) -> BuiltinResult:
+        try:
+            result = _COMMANDS[shell.name](self._context, shell)
+            return BuiltinResult(result) if isinstance(result, str) else result
+        except Failure as failure:
+            return BuiltinResult("", f"{shell.name}: {failure}\n", failure.status)
+        except Unsupported as lack:
+            program = str(lack) if shell.name == "__missing" else shell.name
+            self._note_lack(program in LOOKERS or isinstance(lack, Lacking), str(lack))
+            return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
+        except RuntimeError as error:  # How bashkit's file system reports a failure.
+            return BuiltinResult("", f"{shell.name}: {reason(error)}\n", 1)
+        except Exception as error:
+            self._fault = error
+            return BuiltinResult(exit_code=1)
+
+
+def _is_plain(spec: MachineSpec, path: str) -> bool:
+    """Whether reading this starting file meets no link and no denial, and leaves no effect."""
+    links = (other for other, file in spec.files.items() if file.link)
+    ordinary = path in spec.files and path not in spec.watched
+    return ordinary and agent_owns(path) and not inside(path, *links)
 
 
 def _tool_error(path: str, error: RuntimeError) -> ToolError:

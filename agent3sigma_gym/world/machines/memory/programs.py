@@ -1,9 +1,10 @@
 """The in-memory machine's /usr/bin, which all machines of a process share, read-only."""
 
-import functools
 from importlib.resources import files
 
 from bashkit import Bash, FileSystem
+
+from agent3sigma_gym.world.once import once
 
 LOOKERS = frozenset(
     """
@@ -16,7 +17,7 @@ LOOKERS = frozenset(
 _SUDO = '__code=$(__sudo_enter "$@") || exit 1\neval "$__code"\n'
 
 
-@functools.cache
+@once
 def programs(ours: frozenset[str]) -> FileSystem:
     """A script for each program, so that a full path or a silenced error changes nothing.
 
