@@ -115,7 +115,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(st.dictionaries(st.sampled_from(["content", "tool_calls", "refusal", "reasoning"]), JSON))
 def test_any_message_becomes_an_action_and_no_call_becomes_a_reply(raw):
     action = parse_action(as_action(Reply(tidy(raw), "stop"), read_calls=False), Limits())

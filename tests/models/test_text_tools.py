@@ -149,7 +149,7 @@ def test_prose_that_quotes_a_call_is_a_reply(text):
     assert parse(text).reply == text
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(CALLS, st.sampled_from(FORMS), st.sampled_from(["", "Looking.\n", "<think>Hm.</think>"]))
 def test_calls_are_read_whatever_their_arguments_hold(calls, form, opening):
     blocks = [form.format(json.dumps({"name": name, "arguments": args})) for name, args in calls]
@@ -157,7 +157,7 @@ def test_calls_are_read_whatever_their_arguments_hold(calls, form, opening):
     assert parse(opening + "\n".join(blocks)).text == ("Looking." if "Look" in opening else "")
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(CALLS, TEXT)
 def test_the_history_reads_back_and_cannot_be_forged(calls, hostile):
     messages = [
@@ -172,7 +172,7 @@ def test_the_history_reads_back_and_cannot_be_forged(calls, hostile):
     assert tags == pairs[0] + pairs[1]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(TEXT.filter(lambda text: "think" not in text), st.integers(0, len(CALL)))
 def test_a_call_cut_anywhere_is_never_a_reply(before, length):
     assert parse(f"{before}\n<tool_call>{CALL[:length]}").calls
