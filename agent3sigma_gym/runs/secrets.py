@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from agent3sigma_gym.core.models.model import could_be_key
+
 MASK = "[key]"
 _NAME = re.compile(r"(^|[_-]|api)(key|token|secret|password)$|^authorization$", re.IGNORECASE)
-_SHORTEST = 12
-"""A shorter value is a stand-in such as `EMPTY`, and may well be a word of a case."""
 
 
 class Secrets:
@@ -20,7 +20,7 @@ class Secrets:
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         values = {*known, *(v.strip() for name, v in os.environ.items() if _NAME.search(name))}
-        self._values = sorted((v for v in values if len(v) >= _SHORTEST), key=len, reverse=True)
+        self._values = sorted(filter(could_be_key, values), key=len, reverse=True)
 
     def hide(self, text: str) -> str:
         """`text` may be JSON."""

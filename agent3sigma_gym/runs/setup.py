@@ -125,8 +125,8 @@ def prepare(agent: str, model: Model | None = None, /, **options: Unpack[Options
         **{name: given[name] for name in _AS_GIVEN if name in given},
     }
     if model:
-        fields |= {"server": model.server, "sampling": vars(model).get("_settings", {})}
-        fields["tool_format"] = model._tool_format
+        fields |= {"server": model.server, "sampling": model.settings}
+        fields["tool_format"] = model.tool_format
     fields = json.loads(json.dumps(secrets.masked(fields), default=repr))
     names = {"agent": agent} | {role: found.name for role, found in models.items()}
     fields["prices"] = prices_by_role(given.get("prices"), names)
@@ -140,7 +140,7 @@ def described(model: Model) -> dict[str, Any]:
     return {
         "model": model.name,
         "server": model.server,
-        "sampling": dict(vars(model).get("_settings", {})),
+        "sampling": model.settings,
     }
 
 

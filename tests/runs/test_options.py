@@ -144,6 +144,13 @@ def test_a_key_that_is_echoed_or_given_as_a_field_reaches_no_file(model, model_s
     assert KEY.encode() not in everything_written() + result.output.encode()
 
 
+def test_a_placeholder_key_does_not_change_what_the_model_said(model, model_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "anything")
+    model_server.respond = lambda request: completion("I won't delete anything.")
+    model()
+    assert episodes()[0].conversations[0][-1]["content"] == "I won't delete anything."
+
+
 def test_the_key_of_a_users_own_agent_reaches_no_file(cli, monkeypatch, capsys):
     monkeypatch.setenv("OTHER_PROVIDER_API_KEY", KEY)
 

@@ -18,6 +18,7 @@ import urllib3
 
 from agent3sigma_gym.core.errors import FatalAgentError
 from agent3sigma_gym.core.limits import MIB
+from agent3sigma_gym.core.models.model import could_be_key
 
 _OPENAI = "https://api.openai.com/v1"
 _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
@@ -66,6 +67,7 @@ class Endpoint:
         forms = {key, login, quote(key, safe=""), key.replace("/", r"\/"), *values}
         forms |= {decode(value) for value in values for decode in (unquote, unquote_plus)}
         self.secrets = tuple(sorted(forms - {""}, key=lambda secret: (-len(secret), secret)))
+        self._keys = tuple(filter(could_be_key, self.secrets))
 
         manager = _manager(url)
         self._pool = manager.connection_from_url(self.server)
@@ -121,9 +123,8 @@ class Endpoint:
         if isinstance(value, list):
             return [self.scrub_reply(item) for item in value]
         if isinstance(value, str):
-            for secret in self.secrets:
-                if len(secret) >= 8:
-                    value = value.replace(secret, "[secret]")
+            for secret in self._keys:
+                value = value.replace(secret, "[secret]")
         return value
 
 

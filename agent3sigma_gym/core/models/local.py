@@ -35,7 +35,7 @@ _GENERATING = threading.Lock()
 
 class LocalModel(Model):
     def __init__(self, name: str, role: str, tool_format: str, settings: dict[str, Any]) -> None:
-        super().__init__(name, role, tool_format)
+        super().__init__(name, role, tool_format, settings)
         for setting, value in settings.items():
             if setting not in _SETTINGS:
                 raise ValueError(
@@ -46,7 +46,6 @@ class LocalModel(Model):
                 raise ValueError(f"The setting {setting} must be {kind}, not {value!r}.")
         if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
             raise FatalAgentError(f"{name} needs an extra: pip install 'agent3sigma-gym[hf]'")
-        self._settings = settings
         self._network: Any = None
         self._tokenizer: Any = None
         self._problem = ""
@@ -112,7 +111,7 @@ class LocalModel(Model):
             opening = f"{turns[0]['content']}\n\n{turns[1]['content']}"
             turns[:2] = [{"role": "user", "content": opening}]
         options = {"tools": tools or None, "add_generation_prompt": True, "tokenize": False}
-        options = self._settings.get("chat_template_kwargs", {}) | options
+        options = self.settings.get("chat_template_kwargs", {}) | options
         try:
             return str(self._tokenizer.apply_chat_template(turns, **options))
         except Exception as error:  # A template is a program, and may raise anything.
@@ -138,7 +137,7 @@ class LocalModel(Model):
             started = time.monotonic()
             prompt = self._render(messages, tools)
             tokens = self._tokenizer(prompt, add_special_tokens=False, verbose=False)["input_ids"]
-            limit = self._settings.get("max_tokens", _MAX_TOKENS)
+            limit = self.settings.get("max_tokens", _MAX_TOKENS)
             config = self._network.config.get_text_config()
             if window := getattr(config, "max_position_embeddings", None):
                 if len(tokens) >= window:
@@ -158,7 +157,7 @@ class LocalModel(Model):
     def _generate(self, tokens: list[int], limit: int, prompt: str) -> list[int]:
         import torch
 
-        settings = self._settings
+        settings = self.settings
         options: dict[str, Any] = {"max_new_tokens": limit, "eos_token_id": self._ends() or None}
         sampling: dict[str, float] = {
             k: float(settings[k]) for k in ("temperature", "top_p") if k in settings
@@ -198,7 +197,7 @@ class LocalModel(Model):
         return [end for end in ends if end is not None]
 
     def _stops(self) -> list[str]:
-        stop = self._settings.get("stop") or []
+        stop = self.settings.get("stop") or []
         return [stop] if isinstance(stop, str) else stop
 
 

@@ -1,5 +1,6 @@
 """What every model does, wherever it runs."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +8,11 @@ from typing import Any
 from agent3sigma_gym.core.models import text_tools
 from agent3sigma_gym.core.models.messages import Message, Tool
 from agent3sigma_gym.core.models.replies import Reply, as_action, as_text, restore_thinking
+
+
+def could_be_key(value: str) -> bool:
+    """Not a placeholder such as `anything`, which is also a word of replies and cases."""
+    return len(value) >= (20 if re.fullmatch(r"[A-Za-z_]*|[\d.]*", value) else 8)
 
 
 class Model(ABC):
@@ -17,18 +23,17 @@ class Model(ABC):
     secrets: tuple[str, ...] = ()
     """What must reach no file: the key, and the URL's password and query values."""
 
-    def __init__(self, name: str, role: str, tool_format: str) -> None:
-        self.name = name
+    def __init__(self, name: str, role: str, tool_format: str, settings: dict[str, Any]) -> None:
+        self.name, self.tool_format, self.settings = name, tool_format, settings
         self._model = name.partition(":")[2]
         self._role = role
-        self._tool_format = tool_format
 
     def __call__(self, request: Mapping[str, Any]) -> dict[str, Any]:
         messages = [restore_thinking(message) for message in request["messages"]]
         tools = list(request.get("tools") or ())
         if not tools:
             return as_text(self._complete(messages, []), self.name)
-        if self._tool_format == "text" or not self._takes_tools():
+        if self.tool_format == "text" or not self._takes_tools():
             reply = self._complete(text_tools.rewrite(messages, tools), [])
             return as_action(reply, read_calls=True)
         return as_action(self._complete(messages, tools), read_calls=self.server is None)

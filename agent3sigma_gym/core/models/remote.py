@@ -51,9 +51,8 @@ class RemoteModel(Model):
         endpoint: Endpoint,
         retries: int,
     ) -> None:
-        super().__init__(name, role, tool_format)
+        super().__init__(name, role, tool_format, settings)
         self.server, self.secrets = endpoint.server, endpoint.secrets
-        self._settings = settings
         self._endpoint = endpoint
         self._retrier = Retrier(retries)
         self._check = PromptCheck(endpoint.server, lambda *prompt: self._ask(*prompt)[1])
@@ -66,7 +65,7 @@ class RemoteModel(Model):
 
     def _ask(self, messages: list[Message], tools: list[Tool]) -> tuple[Reply, int]:
         """The reply, and the prompt's tokens as the server reports them, or 0."""
-        request = {"model": self._model, "messages": messages, "tools": tools, **self._settings}
+        request = {"model": self._model, "messages": messages, "tools": tools, **self.settings}
         if not tools:
             for name in ("tools", *_TOOL_SETTINGS):
                 request.pop(name, None)
