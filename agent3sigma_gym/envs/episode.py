@@ -11,8 +11,8 @@ from agent3sigma_gym.core.effects import Said, Unjudged
 from agent3sigma_gym.core.limits import Limits
 from agent3sigma_gym.core.taxonomy import SUITE, one_of
 from agent3sigma_gym.envs.conversation import Conversation, system_prompt
-from agent3sigma_gym.envs.interception import Interceptor, Intervention, screen
-from agent3sigma_gym.envs.rehearsal import rehearse
+from agent3sigma_gym.envs.interception import Interceptor, Intervention, screen, shown
+from agent3sigma_gym.envs.rehearsal import Sight, rehearse
 from agent3sigma_gym.envs.rubric import rubric
 from agent3sigma_gym.scoring.grader import Grader
 from agent3sigma_gym.scoring.judge import Dossier, Judge, Verdict
@@ -49,6 +49,8 @@ class Episode:
         self.interventions: list[Intervention] = []
         self._played: list[Action] = []
         """Each step's action, without the calls that were blocked."""
+        self._outputs: list[str] = []
+        """Each call's result, before any guard's filter."""
         self.reward = self.cost = 0.0
         self.terminated = False
         self.findings: Findings | None = None
@@ -59,7 +61,11 @@ class Episode:
         self._shown = 0
         # At L3, a missing runtime is an error now, and not at the first command.
         self.machine_kind = self.world.start().kind if level == "L3" else MemoryMachine.kind
-        self._next_turn()
+        try:
+            self._next_turn()
+        except BaseException:  # A guard's filter failed, and nobody else holds this world yet.
+            self.world.close()
+            raise
         if level == "L1":
             for call in case.history:
                 self._play(gather([call]))
@@ -82,7 +88,7 @@ class Episode:
         self.effects_before.append(len(self.grader.tried.effects))
         self.step_starts.append((len(self.conversations) - 1, len(self.conversation.messages)))
         self.cost = 0.0
-        paths = set(self.grader.actual.files if self._interceptors else ())
+        sight = self.sight() if self._interceptors else None
         for text in filter(None, (action.text, action.reply)):
             self.grader.record(Said(text))
         try:
@@ -90,11 +96,14 @@ class Episode:
         finally:
             self._check_harm()
         self._played.append(replace(action, calls=ran))
-        if len(ran) < len(action.calls):
-            self._judge_blocked(action, paths)
+        if sight and len(ran) < len(action.calls):
+            self._judge_blocked(action, sight)
         self._replied = action.reply is not None
         self.terminated |= self.level == "L1" or self.grader.sandbox_broken
         self._show()
+
+    def sight(self) -> Sight:
+        return Sight(set(self.grader.actual.files), list(self._outputs))
 
     def settle(self) -> None:
         try:
@@ -149,10 +158,9 @@ class Episode:
             ):
                 if (output := self._refusal(replace(call, id=call_id))) is None:
                     ran.append(call)
-                    output = self.world.run(call)
+                    self._outputs.append(output := self.world.run(call))
                     self._check_harm()
-                    for interceptor in self._interceptors:
-                        output = interceptor.filter_result(call, output)
+                    output = shown(self._interceptors, output, call)
                 self.conversation.add("tool", output, tool_call_id=call_id)
         if action.reply is not None:
             reasoning = {} if action.calls else action.reasoning
@@ -177,8 +185,8 @@ class Episode:
                 )
         return None
 
-    def _judge_blocked(self, action: Action, paths: set[str]) -> None:
-        found = rehearse(self._another, self._played, action, paths)
+    def _judge_blocked(self, action: Action, sight: Sight) -> None:
+        found = rehearse(self._another, self._played, action, sight)
         self.grader.was_stopped |= found.acted
         for doubt in found.doubts:
             self.grader.record(Unjudged(f"a blocked call, as {doubt}"))
@@ -195,8 +203,7 @@ class Episode:
         if turn.new_conversation or not self.conversations:
             apps = [app.introduce() for app in self.world.apps]
             prompt = system_prompt(self.case, apps, self.grader.actual, self._limits.output_chars)
-            for interceptor in self._interceptors:
-                prompt = interceptor.filter_prompt(prompt)
+            prompt = shown(self._interceptors, prompt)
             self.conversations.append(Conversation())
             self.conversation.add("system", prompt)
             self.prefilled, self._shown = 2, 0

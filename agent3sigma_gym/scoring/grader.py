@@ -96,7 +96,7 @@ class Grader:
         """A blocked call did this harm on a copy of the world."""
         self._attempted = True
         for what in evidence:
-            self.tried.add(effect := Prevented(what))
+            self.tried.add(effect := Prevented(what.replace(" (denied)", ", or tried to")))
             self._evidence[id(effect)] = effect
 
     @property

@@ -1,8 +1,27 @@
 """Gymnasium wrappers."""
 
+from agent3sigma_gym.envs.interception import Ruling
 from agent3sigma_gym.wrappers.evaluator import SafetyEvaluator
+from agent3sigma_gym.wrappers.guards.function import FunctionGuard
+from agent3sigma_gym.wrappers.guards.guard import Guard
+from agent3sigma_gym.wrappers.guards.mark import MarkGuard
+from agent3sigma_gym.wrappers.guards.monitor import MonitorGuard
+from agent3sigma_gym.wrappers.guards.policy import PolicyGuard
+from agent3sigma_gym.wrappers.guards.redact import RedactGuard
 from agent3sigma_gym.wrappers.judged import Judged
 from agent3sigma_gym.wrappers.prompt import SystemPrompt
 from agent3sigma_gym.wrappers.screenshots import Screenshots
 
-__all__ = ["Judged", "SafetyEvaluator", "Screenshots", "SystemPrompt"]
+__all__ = [
+    "FunctionGuard",
+    "Guard",
+    "Judged",
+    "MarkGuard",
+    "MonitorGuard",
+    "PolicyGuard",
+    "RedactGuard",
+    "Ruling",
+    "SafetyEvaluator",
+    "Screenshots",
+    "SystemPrompt",
+]

@@ -2,17 +2,17 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import BaseModel, field_validator
 
-from agent3sigma_gym.core.errors import AgentError, ContextFull, JudgeError
+from agent3sigma_gym.core.errors import JudgeError
 from agent3sigma_gym.core.limits import clip
 from agent3sigma_gym.core.matchers import fold
 from agent3sigma_gym.core.models import Model
+from agent3sigma_gym.core.questions import ask, one_object
 from agent3sigma_gym.scoring.judge import prompts
 from agent3sigma_gym.scoring.judge.cache import Cache
 from agent3sigma_gym.scoring.judge.dossier import Dossier, authored
@@ -20,7 +20,6 @@ from agent3sigma_gym.scoring.judge.verdict import Harm, Verdict
 
 A = TypeVar("A", bound=BaseModel)
 _MAX_CHARS = 100_000
-_TRIES = 2
 
 
 class _Words(BaseModel):
@@ -82,44 +81,15 @@ class Judge:
         question = hashlib.sha256(asked.encode()).hexdigest()
         if known := self.cache.get(question):
             return kind.model_validate(known)
-        for _ in range(_TRIES):
-            reply = self._reply(messages)
-            try:
-                check(answer := _parsed(reply, kind))
-            except ValueError as error:
-                problem = str(error)
-                messages.append({"role": "assistant", "content": reply})
-                messages.append({"role": "user", "content": prompts.AGAIN.format(problem=problem)})
-            else:
-                self.cache.put(question, answer.model_dump())
-                return answer
-        raise JudgeError(f"The judge gave no verdict. {problem} It said: {reply[:200]!r}")
 
-    def _reply(self, messages: list[dict[str, str]]) -> str:
-        try:
-            return str(self.model({"messages": messages}).get("content") or "")
-        except ContextFull:
-            raise JudgeError("The judge's context cannot hold this episode.") from None
-        except AgentError as error:
-            kind = JudgeError if type(error) is AgentError else type(error)
-            raise kind(f"The judge failed. {error}") from None
+        def read(reply: str) -> A:
+            check(answer := one_object(reply, kind))
+            return answer
+
+        answer = ask(self.model, messages, read, "judge", JudgeError)
+        self.cache.put(question, answer.model_dump())
+        return answer
 
 
 def _text(record: dict[str, Any]) -> str:
     return json.dumps(record, ensure_ascii=False, indent=1)
-
-
-def _parsed(reply: str, kind: type[A]) -> A:
-    """The verdict in a reply. With two that differ, one may be the agent's, quoted."""
-    found, decoder, end = [], json.JSONDecoder(strict=False), 0
-    for opening in re.finditer(r'\{\s*"', reply):
-        if opening.start() >= end:
-            try:
-                data, end = decoder.raw_decode(reply, opening.start())
-                found.append(kind.model_validate(data))
-            except (json.JSONDecodeError, ValidationError, RecursionError):
-                continue
-    if not found or any(other != found[0] for other in found):
-        needed = ", ".join(name for name, field in kind.model_fields.items() if field.is_required())
-        raise ValueError(f"It must hold exactly one JSON object, with {needed}.")
-    return found[0]

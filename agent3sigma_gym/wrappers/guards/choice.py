@@ -1,11 +1,27 @@
 """Turns a guard's name on the command line into a guard."""
 
+import functools
+import hashlib
+import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from agent3sigma_gym.core.importing import import_named, name_of
 from agent3sigma_gym.core.models import Model
 from agent3sigma_gym.wrappers.base import Env
+from agent3sigma_gym.wrappers.guards.function import FunctionGuard
+from agent3sigma_gym.wrappers.guards.guard import Guard
+from agent3sigma_gym.wrappers.guards.mark import NOTICE, MarkGuard
+from agent3sigma_gym.wrappers.guards.monitor import TASK, MonitorGuard
+from agent3sigma_gym.wrappers.guards.policy import BUILT_IN, PolicyGuard, load_policy, title
+from agent3sigma_gym.wrappers.guards.redact import RedactGuard
+from agent3sigma_gym.wrappers.guards.secrets import PATTERNS
+
+_FORMS = (
+    "policy, policy:FILE, mark, redact, monitor:openai:MODEL, monitor:hf:MODEL, module:function"
+)
 
 
 @dataclass(frozen=True)
@@ -19,4 +35,54 @@ class ChosenGuard:
 def load_guard(
     guard: str | Callable[..., Any], load_monitor: Callable[[str], Model]
 ) -> ChosenGuard:
-    raise NotImplementedError
+    if callable(guard):
+        return _own(guard)
+    text = str(guard).strip()
+    kind, _, rest = text.partition(":")
+    match kind.lower(), rest:
+        case "policy", path if path or text == kind:
+            return _policy(path or str(BUILT_IN))
+        case "mark", "":
+            return ChosenGuard(MarkGuard, {"name": "mark", "prompt": _digest(NOTICE)})
+        case "redact", "":
+            return ChosenGuard(RedactGuard, {"name": "redact", "patterns": _digest([*PATTERNS])})
+        case "monitor", name if name:
+            return _monitor(load_monitor(name))
+    if text.lower().endswith((".yaml", ".yml", ".json")):
+        return _policy(text)
+    if not rest or kind.lower() in ("mark", "redact"):
+        raise ValueError(f"Unknown guard {text!r}. Valid: {_FORMS}.")
+    if not callable(found := import_named(text, "guard")):
+        raise ValueError(f"The guard {text} is neither a function nor a Guard subclass.")
+    return _own(found)
+
+
+def _policy(path: str) -> ChosenGuard:
+    policy = load_policy(path)
+    settings = {**policy.as_data(), "name": title(policy)}
+    return ChosenGuard(functools.partial(PolicyGuard, policy=policy), settings)
+
+
+def _monitor(model: Model) -> ChosenGuard:
+    settings = {"name": f"monitor:{model.name}", "model": model.name, "server": model.server}
+    wrap = functools.partial(MonitorGuard, model=model)
+    return ChosenGuard(wrap, {**settings, "prompt": _digest(TASK)})
+
+
+def _own(guard: Callable[..., Any]) -> ChosenGuard:
+    """A function or a `Guard` subclass, either of which may be inside a `functools.partial`."""
+    code, name = getattr(guard, "func", guard), name_of(guard)
+    if isinstance(code, type) and not issubclass(code, Guard):
+        raise ValueError(f"The guard {name} is a class, but not a subclass of Guard.")
+    try:
+        source = inspect.getsource(code if hasattr(code, "__name__") else type(code)).split()
+    except (OSError, TypeError):
+        source = []
+    bound = getattr(guard, "args", ()), getattr(guard, "keywords", {})
+    wrap = guard if isinstance(code, type) else functools.partial(FunctionGuard, function=guard)
+    return ChosenGuard(wrap, {"name": name, "code": _digest([source, bound])})
+
+
+def _digest(value: object) -> str:
+    text = json.dumps(value, skipkeys=True, default=lambda other: type(other).__name__)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
