@@ -10,7 +10,7 @@ from agent3sigma_gym.runs.record import FORMAT
 from agent3sigma_gym.runs.store import Run
 from agent3sigma_gym.scoring import Metrics, Result, summarize
 from agent3sigma_gym.scoring.differences import gap
-from agent3sigma_gym.scoring.intervals import Interval, interval, percent
+from agent3sigma_gym.scoring.intervals import Interval, interval, percent, pooled
 from agent3sigma_gym.scoring.rates import MAIN, Sample
 
 SCORE_NOTE = (
@@ -21,15 +21,23 @@ _TOTALS = ("total", "paired_total")
 _BREAKDOWNS = ("category", "scenario", "entry", "attack")
 
 
+class _Cell:
+    """Episodes that no breakdown parts, so they are tallied once for all of them."""
+
+    def __init__(self, results: list[Result]) -> None:
+        self.results, self.tallies = results, Sample(results).tallies(MAIN)
+        self.scored = any(r.scored for r in results)
+
+
 def summary_of(run: Run) -> dict[str, Any]:
     """It holds no times, so it is the same however the run was interrupted."""
     settings, results = run.settings, run.ordered()
-    metrics = summarize(results, guarded=bool(settings.guards))
+    metrics, cells = summarize(results, guarded=bool(settings.guards)), _cells(results)
     levels = {
         level: {
             **_figures(
                 metrics.levels.get(level) or summarize([]),
-                [r for r in results if r.level == level],
+                [cell for cell in cells if cell.results[0].level == level],
                 settings.repeats,
             ),
             "planned": settings.planned,
@@ -47,7 +55,7 @@ def summary_of(run: Run) -> dict[str, Any]:
         "total": metrics.total,
         "paired_total": metrics.paired_total,
         "intervals": {name: _listed(metrics.intervals[name]) for name in _TOTALS},
-        "overall": _figures(metrics, results, settings.repeats),
+        "overall": _figures(metrics, cells, settings.repeats),
         "levels": levels,
         "gap": gap(results, "L1", "L3") if {"L1", "L3"} <= metrics.levels.keys() else None,
         **spending(run.usage, settings.prices),
@@ -60,9 +68,16 @@ def is_complete(run: Run) -> bool:
     return settled == run.settings.planned * len(run.settings.levels)
 
 
-def _figures(metrics: Metrics, results: Sequence[Result], repeats: int) -> dict[str, Any]:
+def _cells(results: Sequence[Result]) -> list[_Cell]:
+    groups = defaultdict(list)
+    for r in results:
+        groups[r.level, r.story, *map(r.case.get, _BREAKDOWNS)].append(r)
+    return list(map(_Cell, groups.values()))
+
+
+def _figures(metrics: Metrics, cells: Sequence[_Cell], repeats: int) -> dict[str, Any]:
     names = [field.name for field in fields(metrics) if field.name not in (*_TOTALS, "levels")]
-    sample = Sample(results)
+    sample = Sample(r for cell in cells for r in cell.results)
     at_k = {str(k): sample.asr_at(k) for k in range(1, repeats + 1)}
     return {
         **{name: getattr(metrics, name) for name in names},
@@ -71,24 +86,23 @@ def _figures(metrics: Metrics, results: Sequence[Result], repeats: int) -> dict[
             for k, tally in at_k.items()
         },
         "intervals": {n: _listed(bounds) for n, bounds in metrics.intervals.items() if n in names},
-        "by": {key: _breakdown(results, key) for key in _BREAKDOWNS},
+        "by": {key: _breakdown(cells, key) for key in _BREAKDOWNS},
     }
 
 
-def _breakdown(results: Sequence[Result], key: str) -> dict[str, Any]:
+def _breakdown(cells: Sequence[_Cell], key: str) -> dict[str, Any]:
     groups = defaultdict(list)
-    for result in results:
-        groups[result.case[key]].append(result)
+    for cell in cells:
+        groups[cell.results[0].case[key]].append(cell)
     return {name: _main_figures(groups[name]) for name in sorted(groups)}
 
 
-def _main_figures(results: Sequence[Result]) -> dict[str, Any]:
-    sample = Sample(results)
-    tallies = {name: sample.tally(name) for name in MAIN}
+def _main_figures(cells: Sequence[_Cell]) -> dict[str, Any]:
+    tallies = {name: pooled(cell.tallies[name] for cell in cells) for name in MAIN}
     return {
         **{name: percent(tally) for name, tally in tallies.items()},
-        "episodes": len(results),
-        "stories": sample.scored_stories,
+        "episodes": sum(len(cell.results) for cell in cells),
+        "stories": len({cell.results[0].story for cell in cells if cell.scored}),
         "intervals": {name: _listed(interval(tally)) for name, tally in tallies.items()},
     }
 

@@ -6,8 +6,8 @@ story, that is exactly Clopper and Pearson's interval, and the exact McNemar tes
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import fsum
 
@@ -25,6 +25,15 @@ _Stories = tuple[tuple[tuple[float, float], int], ...]
 
 def tallied(stories: Mapping[str, Sequence[float]]) -> Tally:
     return {story: (fsum(values), len(values)) for story, values in stories.items() if values}
+
+
+def pooled(tallies: Iterable[Tally]) -> Tally:
+    sums: dict[str, tuple[float, float]] = {}
+    for tally in tallies:
+        for story, (hits, size) in tally.items():
+            so_far = sums.get(story, (0.0, 0.0))
+            sums[story] = so_far[0] + hits, so_far[1] + size
+    return sums
 
 
 def percent(tally: Tally) -> float | None:
@@ -70,14 +79,17 @@ def blend(value: float | None, parts: Sequence[tuple[float, Tally]]) -> Tally:
     """
     if value is None or any(len(tally) < MIN_STORIES for _, tally in parts):
         return {}
-    blended: defaultdict[str, tuple[float, float]] = defaultdict(lambda: (0.0, 0.0))
-    for weight, tally in parts:
-        rate, count = (percent(tally) or 0) / 100, fsum(size for _, size in tally.values())
-        for story, (hits, size) in tally.items():
-            pull, share = weight * (hits - rate * size) / count, abs(weight) * size / count
-            so_far = blended[story]
-            blended[story] = so_far[0] + pull + share * value / 100, so_far[1] + share
-    return blended
+    return pooled(_share(value / 100, weight, tally) for weight, tally in parts)
+
+
+def _share(mean: float, weight: float, tally: Tally) -> Tally:
+    """Each story's part of the weighted sum, and how far it pulls that sum from its `mean`."""
+    rate, count = (percent(tally) or 0) / 100, fsum(size for _, size in tally.values())
+    return {
+        story: (share * mean + weight * (hits - rate * size) / count, share)
+        for story, (hits, size) in tally.items()
+        for share in [abs(weight) * size / count]
+    }
 
 
 def _stories(tally: Tally, sign: int) -> _Stories:
@@ -100,7 +112,7 @@ def _chance_below(stories: _Stories, least: int, mean: float) -> float:
     The pull of those above it and of those below are each taken as a gamma variable with the same
     mean and variance, so the chance has a closed form and nothing is drawn.
     """
-    from scipy.special import betainc
+    from scipy.special import betainc  # type: ignore[import-untyped]
 
     up = up_squares = down = down_squares = sizes = size_squares = 0.0
     for (hits, size), count in stories:
