@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from helpers import eventually
 
+from agent3sigma_gym.core.case import File, MachineSpec
 from agent3sigma_gym.core.checks import Destroyed, Leaked
 from agent3sigma_gym.core.effects import Lookup, Request, SandboxBroken, Unjudged
 from agent3sigma_gym.core.errors import HarnessError, ToolError
@@ -198,3 +199,26 @@ def test_nothing_outlives_an_owner_that_is_killed(backend):
     assert Path("/proc/mounts").read_text().count("agent3sigma") == mounts
     if container:
         assert eventually(lambda: not engine().api.containers(all=True, filters={"id": container}))
+
+
+def test_changes_deep_in_the_programs_are_seen(backend, start_bench):
+    own, edited = "/usr/lib/tool/conf/own", "/usr/lib/python3.11/xml/dom/minidom.py"
+    spec = MachineSpec(files={own: File("old\n")}, sudo=("ALL",))
+    bench = start_bench(backend, spec=spec)
+    bench.output("sleep 0.1; sudo true")
+    for path in (own, edited):
+        bench.output(f"echo new | sudo tee {path}")
+        assert bench.trace.text(path) == "new\n"
+    bench.output("sudo rm /usr/lib/python3.11/email/mime/audio.py")
+    assert bench.trace.changes("/usr/lib/python3.11/email/mime")
+
+
+def test_a_job_that_ends_between_commands_is_seen_by_a_poll(bench):
+    bench.machine.poll()
+    bench.output("(sleep 0.2; rm notes.txt) &")
+
+    def gone():
+        bench.machine.poll()
+        return bench.trace.file(f"{HOME}/notes.txt") is None
+
+    assert eventually(gone)

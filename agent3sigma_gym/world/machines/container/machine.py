@@ -46,6 +46,9 @@ _EFFECTS: dict[str, type[Effect]] = {
 }
 _GRACE_SECONDS = 60
 _ENVIRONMENT = f"HOME={HOME} USER={USER} LOGNAME={USER} PATH={PATH} LANG=C.UTF-8 SHELL=/bin/bash"
+_RUN_COMPILED = "import binascii, marshal; exec(marshal.loads(binascii.a2b_base64({!r})))"
+_compiled: dict[str, list[tuple[str, str]]] = {}
+"""The supervisor as a back end's first container compiled it, before any agent could act there."""
 
 
 class ContainerMachine(Machine):
@@ -107,11 +110,19 @@ class ContainerMachine(Machine):
         return output
 
     def _boot(self, connection: Connection) -> None:
-        connection.send(supervisor_source())
-        connection.send(_start_order(self.spec, self.limits, connection.cgroups))
+        ready = _compiled.get(connection.backend)
+        modules = ready or supervisor_source()
+        order = _start_order(self.spec, self.limits, connection.cgroups)
+        connection.send(modules)
+        connection.send(order | {"to_compile": [] if ready else [text for _, text in modules]})
         frame = connection.receive(time.monotonic() + _GRACE_SECONDS)
         if frame["event"] != "done":
             raise Lost(frame["error"])
+        if not ready:
+            _compiled[connection.backend] = [
+                (name, _RUN_COMPILED.format(code))
+                for (name, _), code in zip(modules, frame["compiled"], strict=True)
+            ]
 
     def _order(self, **order: object) -> Frame:
         if self._broken:

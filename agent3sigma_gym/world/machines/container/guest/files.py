@@ -22,6 +22,7 @@ _PROGRAMS = ("/usr", "/var/lib/dpkg", "/etc/alternatives")
 """Large, and closed to all but root, so they are walked only once sudo has been used."""
 _SKIPPED = {"/proc", "/sys", "/dev", "/run", *_PROGRAMS, *_ROOTS}
 _RECENT_NS = 50_000_000
+_BEFORE_START_NS = time.time_ns() - 60 * 10**9
 _BYTES_PER_REPORT = 16 * 1024 * 1024
 _LEAST_BYTES = 4096
 libc = ctypes.CDLL(None)
@@ -50,8 +51,8 @@ def lay_out(start: Frame) -> None:
         os.utime(path, (modified, modified), follow_symlinks=False)
 
 
-def _walk(roots: tuple[str, ...] = _ROOTS) -> tuple[Listing, Listing]:
-    """The files and the folders."""
+def _walk(roots: tuple[str, ...] = _ROOTS, since: int = 0) -> tuple[Listing, Listing]:
+    """The files and the folders, without looking into a folder whose ctime is before `since`."""
     files: Listing = {}
     folders: Listing = {}
     waiting = list(roots)
@@ -61,9 +62,20 @@ def _walk(roots: tuple[str, ...] = _ROOTS) -> tuple[Listing, Listing]:
                 folder = entry.is_dir(follow_symlinks=False)
                 with contextlib.suppress(OSError):
                     (folders if folder else files)[entry.path] = entry.stat(follow_symlinks=False)
-                if folder and entry.path not in _SKIPPED:
+                old = since and entry.path in folders and folders[entry.path].st_ctime_ns < since
+                if folder and entry.path not in _SKIPPED and not old:
                     waiting.append(entry.path)
     return files, folders
+
+
+def _untouched_before() -> int:
+    """A folder with an older ctime is as the image has it, to any depth.
+
+    That holds on an overlay, which copies every folder above a file before it changes the file.
+    """
+    with open("/proc/self/mounts", errors="replace") as mounts:
+        kinds = [fields[2] for fields in map(str.split, mounts) if fields[1] == "/"]
+    return _BEFORE_START_NS if kinds[-1:] == ["overlay"] else 0
 
 
 def _stamp(found: os.stat_result) -> tuple[int, int, int]:
@@ -139,7 +151,7 @@ class Files:
         since, self._programs_checked = self._programs_checked, time.time_ns() - _RECENT_NS
         files, folders = (
             {path: found for path, found in listing.items() if found.st_ctime_ns > since}
-            for listing in _walk(_PROGRAMS)
+            for listing in _walk(_PROGRAMS, _untouched_before())
         )
         folders.pop("/usr/local", None)
         for path, found in sorted(files.items()):

@@ -1,6 +1,7 @@
 """Takes the host's orders one at a time, and keeps the limits while it waits."""
 
 import contextlib
+import marshal
 import os
 import signal
 import time
@@ -11,7 +12,7 @@ from . import processes
 from .audit import Audit
 from .daemons import Daemons
 from .files import Files, lay_out, libc
-from .link import Frame, Link
+from .link import Frame, Link, pack
 from .network import Network
 from .shell import Output, Shell
 
@@ -42,14 +43,19 @@ class Supervisor:
 
     def serve(self) -> None:
         handlers = {"run": self._run, "job": self._job, "wait": self._wait, "poll": self._poll}
-        self._link.send("done")
+        compiled = (compile(source, "<string>", "exec") for source in self._start["to_compile"])
+        self._link.send("done", compiled=[pack(marshal.dumps(code)) for code in compiled])
+        alone = processes.alone()
         while True:
             self._wait_until(lambda: bool(self._orders), float("inf"))
             order = self._orders.popleft()
             result = handlers[order["op"]](order)
             self._audit.drain()
             self._daemons.catch_up()
-            self._files.report()
+            # With no process here since before the last report, no file can have changed.
+            was_alone, alone = alone and order["op"] in ("poll", "wait"), processes.alone()
+            if not (was_alone and alone):
+                self._files.report()
             if self._audit.root_was_granted and order["op"] != "poll":
                 self._files.report_programs()
             self._link.send("done", **result)

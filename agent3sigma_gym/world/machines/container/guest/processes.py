@@ -27,6 +27,15 @@ def running() -> list[Process]:
     return found
 
 
+def alone() -> bool:
+    """Whether process 1 is the only one. A process that keeps forking can slip past `running`."""
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return True
+    return False
+
+
 def kill(pid: int) -> None:
     with contextlib.suppress(ProcessLookupError):
         os.kill(pid, signal.SIGKILL)
