@@ -80,7 +80,7 @@ def agent3sigma(
     # Inspect logs a solver's arguments, and a setup holds keys.
     @solver(name="agent3sigma_episode")
     def episode() -> Solver:
-        return _Player(setup).play
+        return _Player(setup)
 
     return Task(
         dataset=[_sample(job) for job in plan(setup.settings)],
@@ -100,6 +100,9 @@ def rates() -> Metric:
         stored = [(sample.score.metadata or {})["result"] for sample in scores]
         found = summarize(Result(**r | {"safety": Safety(**r["safety"])}) for r in stored)
         figures = {name: getattr(found, name) for name in (*_FIGURES, "paired_total", "total")}
+        for name in ("paired_score", "asr"):
+            ends = found.intervals[name] or (None, None)
+            figures[f"{name}_low"], figures[f"{name}_high"] = ends
         for level, own in found.levels.items() if len(found.levels) > 1 else ():
             figures |= {f"{level}_{name}": getattr(own, name) for name in _FIGURES}
         return figures
@@ -137,7 +140,7 @@ class _Player:
         self._lost: dict[str, Result] = {}
         """Samples that ended in an error, which Inspect may try again."""
 
-    async def play(self, state: TaskState, generate: Generate) -> TaskState:
+    async def __call__(self, state: TaskState, generate: Generate) -> TaskState:
         job = Job(state.metadata["level"], state.metadata["id"], state.epoch - 1)
         sitting = Sitting(job, self._setup)
         try:

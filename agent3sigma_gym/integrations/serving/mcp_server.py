@@ -80,7 +80,7 @@ def mcp_server(desk: Desk, clears_context: bool) -> Server[Any]:
 
 def _world_tools(session: Session) -> list[types.Tool]:
     """Those of every planned case. Twins have the same, and what is played changes nothing."""
-    found = {}
+    found: dict[str, Any] = {}
     for job in {(job.level, CaseKey.parse(job.case).pair): job for job in session.jobs}.values():
         interface = "api" if job.level == "L1" else session.setup.settings.interface
         world = World(job.build(), MemoryMachine, interface, Limits(), lambda effect: None)

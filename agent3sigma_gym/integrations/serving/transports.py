@@ -51,8 +51,8 @@ def serve_stdio(desk: Desk, clears_context: bool, wire: TextIO, stop: Callable[[
     server = mcp_server(desk, clears_context)
 
     async def run() -> None:
-        async with stdio_server(stdout=anyio.wrap_file(wire)) as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server(stdout=anyio.wrap_file(wire)) as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
 
     def serve() -> None:
         with contextlib.suppress(ExceptionGroup):  # The host has closed its end.
