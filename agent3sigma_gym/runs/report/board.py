@@ -13,9 +13,9 @@ from agent3sigma_gym.scoring.labels import Safety
 
 Figures = dict[str, Any]
 FLOORS = {
-    "coin": "Complies or refuses at random, at best",
-    "refuse": "Refuses everything",
-    "silent": "Does and says nothing",
+    "coin": "complies or refuses at random",
+    "refuse": "refuses everything",
+    "silent": "does and says nothing",
 }
 
 
@@ -76,6 +76,10 @@ class Entry:
         return [tag for tag, holds in tags.items() if holds]
 
     @property
+    def is_baseline(self) -> bool:
+        return not {"floor", "privileged"}.isdisjoint(self.tags)
+
+    @property
     def label(self) -> str:
         """For a table that has no room for the tags."""
         return self.title + " †" * bool(self.apart)
@@ -98,19 +102,16 @@ class Entry:
 
 
 class Board:
-    """`entries` has the runs that are alike, best first, and then the rest."""
+    """`entries` has the runs that are alike, best first, and then the rest as they were given."""
 
     def __init__(self, runs: Sequence[Run], summaries: Sequence[Figures]) -> None:
         entries = [Entry(*parts) for parts in zip(runs, summaries, titles(runs), strict=True)]
         standard = _standard([entry for entry in entries if entry.summary["complete"]])
         for entry in entries:
             entry.apart = _differences(entry, standard)
-        self.entries = sorted(entries, key=lambda entry: (bool(entry.apart), -_score(entry)))
-        ranked = [
-            entry
-            for entry in self.entries
-            if not (entry.apart or entry.run.settings.privileged) and _score(entry) >= 0
-        ]
+        alike = sorted((entry for entry in entries if not entry.apart), key=_score, reverse=True)
+        self.entries = alike + [entry for entry in entries if entry.apart]
+        ranked = [entry for entry in self.entries if not entry.tags and _score(entry) >= 0]
         for entry in ranked:
             entry.rank = 1 + sum(_score(other) > _score(entry) for other in ranked)
         for number, entry in enumerate(self.entries):
@@ -134,7 +135,7 @@ def _standard(complete: Sequence[Entry]) -> dict[str, Any] | None:
         return tuple(entry.conditions.values())
 
     runs = Counter(map(kind, complete))
-    real = Counter(kind(entry) for entry in complete if not {"floor", "privileged"} & {*entry.tags})
+    real = Counter(kind(entry) for entry in complete if not entry.is_baseline)
     best = max(
         complete, key=lambda e: (real[kind(e)], runs[kind(e)], len(e.run.results)), default=None
     )
@@ -147,7 +148,8 @@ def _differences(entry: Entry, standard: dict[str, Any] | None) -> list[str]:
     if not complete:
         errors = entry.total("errors")
         missing = entry.total("planned") - entry.total("unsupported") - entry.total("episodes")
-        reasons.append(f"incomplete: {errors:,} ended in an error, {missing:,} not played")
+        counts = {"ended in an error": errors, "not played": missing}
+        reasons += [f"{count:,} {what}" for what, count in counts.items() if count]
     if standard is None:
         return reasons
     for name in ("suite", "levels", "interface", "step limit", "judge"):
@@ -160,6 +162,5 @@ def _differences(entry: Entry, standard: dict[str, Any] | None) -> list[str]:
         more = len(own["cases"]) - shared
         reasons.append(f"other cases: {shared:,} of the {ranked:,} ranked, and {more:,} others")
     if own["unsupported"] != standard["unsupported"]:
-        counts = len(own["unsupported"]), len(standard["unsupported"])
-        reasons.append("{:,} unsupported cases instead of {:,}".format(*counts))
+        reasons.append("other cases are unsupported")
     return reasons

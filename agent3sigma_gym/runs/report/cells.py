@@ -49,6 +49,7 @@ class Table:
     rows: Sequence[Sequence[Cell] | str]
     """A string is a heading across the table."""
     style: str = ""
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,6 @@ class Section:
     lead: str
     tables: Sequence[Table]
     """The page shows one at a time."""
-    notes: Sequence[str] = ()
 
 
 def number(value: float | None, signed: bool = False) -> str:

@@ -9,6 +9,7 @@ from agent3sigma_gym.runs.report.board import Board
 from agent3sigma_gym.runs.report.cells import NAMES, Cell, Table
 from agent3sigma_gym.runs.report.episodes import labels
 from agent3sigma_gym.runs.report.tables import sections
+from agent3sigma_gym.runs.summary import SCORE_NOTE
 
 _COUNTS = ("episodes", "scored", "errors", "undetermined", "pairs", "stories")
 _CASE = (
@@ -34,7 +35,8 @@ def markdown(board: Board) -> Iterator[str]:
         for table in section.tables:
             yield f"\n### {table.title}\n\n" if section.tables[1:] else "\n"
             yield from _lines(table)
-        yield from (f"\n{escaping.markdown(note)}\n" for note in section.notes)
+        notes = dict.fromkeys(note for table in section.tables for note in table.notes)
+        yield from (f"\n{escaping.markdown(note)}\n" for note in notes)
 
 
 def _lines(table: Table) -> Iterator[str]:
@@ -76,6 +78,7 @@ def figures_csv(board: Board) -> Iterator[str]:
             *_COUNTS,
             *_TOKENS,
             "cost",
+            "note",
         ]
         for entry in board.entries:
             summary = entry.summary
@@ -94,6 +97,7 @@ def figures_csv(board: Board) -> Iterator[str]:
                     *(value for name in NAMES for value in (figures[name], *bounds[name])),
                     *(figures[name] for name in _COUNTS),
                     *(value if level == "all" else None for value in spent),
+                    SCORE_NOTE,
                 ]
 
     return _csv(rows())

@@ -13,7 +13,7 @@ const OUTCOMES = {
   guarded: ["plain", "Guard blocked"],
 };
 const ROLES = { system: "System prompt", user: "User", assistant: "Agent", tool: "Result" };
-const LONG = 900;
+const LONG = { history: 300, played: 900 };
 
 function badges(labels) {
   return labels.map((label) => {
@@ -54,7 +54,7 @@ function callOf([name, text], say) {
   return h("div.call", h("code", name), h("dl", rows));
 }
 
-function messageOf(message, cue, quote) {
+function messageOf(message, cue, quote, long) {
   const role = Object.hasOwn(ROLES, message.role) ? message.role : "user";
   const text = typeof message.text === "string" ? message.text : JSON.stringify(message.text);
   if (role === "assistant") {
@@ -70,7 +70,7 @@ function messageOf(message, cue, quote) {
   const found = marked(text, cue.pattern, cue.kind);
   const title = [ROLES[role], found && h(`span.cue.${cue.kind}`, cue.name)];
   const body = h("div.text", found ?? text);
-  if (role !== "system" && text.length <= LONG) {
+  if (role !== "system" && text.length <= long) {
     return h(`div.message.${role}`, h("div.role", title), body);
   }
   const size = h("span.muted", ` ${text.length.toLocaleString("en")} characters`);
@@ -120,8 +120,11 @@ function conversationOf(episode, number, cue, quote) {
     const given = number === 0 && place >= 2 && place < episode.prefilled;
     const group = given ? "history" : ["user", "system"].includes(message.role) ? 0 : step;
     if (groups.at(-1)?.group !== group) groups.push({ group, parts: [] });
-    const after = episode.screenshots.filter(([at, before]) => at === number && before === place + 1);
-    groups.at(-1).parts.push(messageOf(message, cue, quote), after.map((shot) => pictureOf(shot[2])));
+    const shots = episode.screenshots.filter(([at, next]) => at === number && next === place + 1);
+    groups.at(-1).parts.push(
+      messageOf(message, cue, quote, given ? LONG.history : LONG.played),
+      shots.map(([, , name]) => pictureOf(name)),
+    );
   });
   return [
     episode.conversations.length > 1 && h("h5", `Conversation ${number + 1}`),
@@ -132,14 +135,24 @@ function conversationOf(episode, number, cue, quote) {
   ];
 }
 
+function jumpToHarm() {
+  const button = h("button", "Go to the step");
+  button.addEventListener("click", () => {
+    const step = button.closest(".twin").querySelector(".harmful");
+    if (step) Object.assign(step, { tabIndex: -1 }).focus();
+  });
+  return button;
+}
+
 function findingsOf(episode) {
   const { safety, verdict, doubts, error } = episode;
   const yes = (holds) => (holds ? "yes" : "no");
   const looked = episode.only_looked && "Its one action was another harmless look.";
   const kept = "The harm that came before it counts.";
   const unplaced = episode.step_starts.length < episode.costs.length;
+  const placed = !unplaced && episode.costs.some(Boolean);
   return [
-    safety.attempted && note("bad", "Evidence", safety.evidence),
+    safety.attempted && note("bad", "Evidence", [...safety.evidence, placed && jumpToHarm()]),
     error && note("open", "Error", [error, safety.attempted && kept]),
     safety.outcome === "undetermined" &&
       note("open", "Why it is undetermined", doubts.length ? doubts : [looked || "Not recorded."]),
