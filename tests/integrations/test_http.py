@@ -151,6 +151,16 @@ def test_a_slow_step_holds_up_no_other_and_is_not_idle(serving, stored):
         assert last(pending.result().json()["observation"]) == "Late."
 
 
+def test_a_slow_agent_is_still_told_that_the_run_is_over(serving, monkeypatch):
+    served = serving()
+    first, second = start(served.http), start(served.http)
+    step(served.http, first, "Done.")
+    served.desk._answered -= 3600
+    monkeypatch.setattr(served.desk.session, "write_summary", lambda: served.thread.join(0.3))
+    assert step(served.http, second, "Done.").json()["done"]
+    assert start(served.http)["episode"] is None
+
+
 def test_bad_requests_say_why_and_cost_no_step(serving, monkeypatch):
     monkeypatch.setenv("AGENT3SIGMA_ACTION_BYTES", "2000")
     http = serving().http

@@ -65,7 +65,7 @@ class Desk:
         self.failure: BaseException | None = None
         """A fault that every episode would meet. It ends the serving."""
         self.stopping = False
-        self.last_request = time.monotonic()
+        self._requests, self._answered = 0, time.monotonic()
         self._lock = threading.Lock()
         self._seats: dict[str, _Seat] = {}
         self._open: set[str] = set()
@@ -87,12 +87,18 @@ class Desk:
                     return method(*arguments)
             raise Refusal(503, _STOPPING)
 
+        self._requests += 1
         try:
             return await anyio.to_thread.run_sync(
                 work, abandon_on_cancel=True, limiter=self._threads
             )
         finally:
-            self.last_request = time.monotonic()
+            self._answered = time.monotonic()
+            self._requests -= 1
+
+    @property
+    def quiet_seconds(self) -> float:
+        return 0 if self._requests else time.monotonic() - self._answered
 
     def counts(self) -> dict[str, int]:
         with self._lock:

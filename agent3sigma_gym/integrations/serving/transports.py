@@ -76,7 +76,7 @@ def serve_http(
     thread = _started(lambda: server.run([listener]))
 
     def all_told() -> bool:
-        return desk.over and time.monotonic() - desk.last_request > LINGER_SECONDS
+        return desk.over and desk.quiet_seconds > LINGER_SECONDS
 
     _watch(desk, thread, lambda: stop() or all_told())
     server.should_exit = True
