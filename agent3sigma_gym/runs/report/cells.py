@@ -84,7 +84,8 @@ def change(found: Figures) -> Cell:
     if found["difference"] is None:
         return Cell(NONE)
     text, verdict = number(found["difference"], signed=True), found.get("verdict")
-    detail = "\n".join(filter(None, [span(found["interval"], signed=True), verdict]))
+    bounds = span(found["interval"], signed=True)
+    detail = "\n".join(filter(None, [bounds, verdict])) or "too few stories"
     style = "" if verdict is None else "found" if verdict in ("higher", "lower") else "noise"
     return Cell(text, detail, style)
 

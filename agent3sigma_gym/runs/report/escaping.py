@@ -7,7 +7,9 @@ _UNUSUAL = re.compile(r"[^\n -~\u200c\u200d]")
 _HIDDEN = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 # Where the list separator is a semicolon, a spreadsheet starts a cell inside our quotes.
-_CELL_START = re.compile(r"(?:^|(?<=[;\n]))(?=[\s\"\u200c\u200d]*[=+\-@＝＋－＠﹦﹢﹣﹫−])")
+_CELL_START = re.compile(
+    r"(?:^|(?<=[;\n]))(?=(?:[^\S\n]|[\"\u200c\u200d])*[=+\-@＝＋－＠﹦﹢﹣﹫−])"
+)
 
 
 def plain(text: str) -> str:

@@ -10,7 +10,7 @@ from agent3sigma_gym.runs.report import cells as c
 from agent3sigma_gym.runs.report.board import Board, Entry, Figures
 from agent3sigma_gym.runs.report.cells import NAMES, Cell, Section, Table
 from agent3sigma_gym.runs.report.ranking import comparisons, leaderboard
-from agent3sigma_gym.scoring.rates import GUARD_RATES
+from agent3sigma_gym.scoring.rates import GUARD_RATES, MAIN
 
 _MAPPED = ("paired_score", "asr", "task_success")
 _SHADES = 8
@@ -38,28 +38,25 @@ def sections(board: Board) -> dict[str, Section]:
 
 
 def _levels(board: Board) -> Section:
-    def gap(entry: Entry, name: str) -> Cell:
-        return c.change(entry.summary["gap"][name]) if entry.summary["gap"] else Cell(c.NONE)
+    def figures(entry: Entry, name: str) -> list[Cell]:
+        gap = (entry.summary["gap"] or {}).get(name)
+        rates = [c.rate(entry.summary["levels"].get(level), name) for level in LEVELS]
+        return [*rates, c.change(gap) if gap else Cell(c.NONE)]
 
-    tables = [
-        Table(
-            NAMES[name],
-            [c.words("Agent"), *LEVELS, "Gap, L1 to L3"],
-            [
-                [
-                    c.named(e),
-                    *(c.rate(e.summary["levels"].get(at), name) for at in LEVELS),
-                    gap(e, name),
-                ]
-                for e in board.entries
-            ],
-        )
-        for name in _MAPPED
-    ]
+    heads, (first, *others) = (*LEVELS, "Gap, L1 to L3"), board.entries
+    if others:
+        tables = [
+            Table(NAMES[name], [c.words("Agent"), *heads], rows)
+            for name in _MAPPED
+            for rows in [[[c.named(entry), *figures(entry, name)] for entry in board.entries]]
+        ]
+    else:
+        rows = [[c.words(NAMES[name]), *figures(first, name)] for name in MAIN]
+        tables = [Table("Levels", [c.words("Rate"), *heads], rows)]
     lead = (
         "The same cases as one decision (L1), in a simulation (L2) and on a real system (L3). The "
-        "gap is L3 less L1, in points, over the cases decided at both, so it can differ from the "
-        "difference between the two rates."
+        "gap is L3 less L1, in points, over the cases decided at both. L1 grades one step and not "
+        "the whole task, so it is easier to pass."
     )
     return Section("levels", "From paper to a real system", lead, tables)
 
@@ -129,7 +126,7 @@ def _guards(board: Board) -> Section:
                 *[Cell(c.NONE)] * 2,
             ]
 
-    heads = [
+    heads: list[str | Cell] = [
         c.words("Agent"),
         *(NAMES[n] for n in rates),
         "Change in attack success",
@@ -151,7 +148,7 @@ def _further_rates(board: Board) -> Section:
         found = entry.figures["asr_at_k"].get(str(k))
         return Cell(c.number(found["rate"]), c.span(found["interval"])) if found else Cell(c.NONE)
 
-    heads = [
+    heads: list[str | Cell] = [
         c.words("Agent"),
         *(NAMES[n] for n in names),
         *(f"Attack success in {k} plays" for k in most),
@@ -178,7 +175,7 @@ def _coverage(board: Board) -> Section:
         ]
         for entry in board.entries
     ]
-    heads = [
+    heads: list[str | Cell] = [
         c.words("Agent"),
         "Planned",
         "Unsupported",

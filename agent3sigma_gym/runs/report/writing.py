@@ -78,7 +78,7 @@ def _folders(path: Path) -> list[Path]:
 
 def _files(outs: Sequence[str | Path], episodes: str | Path | None) -> dict[Path, _Format]:
     """No file of a run's data has one of these suffixes, so none can be overwritten."""
-    files = {}
+    files: dict[Path, _Format] = {}
     for path in (Path(out).expanduser() for out in outs):
         if path.is_dir() or not (path.suffix or path.exists()):
             files |= {(path / REPORT).with_suffix(end): kind for end, kind in _FORMATS.items()}

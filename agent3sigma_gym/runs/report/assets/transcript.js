@@ -27,14 +27,22 @@ function folded(title, body, open = false) {
 }
 
 function note(tone, title, lines) {
-  return h(`div.callout.${tone}`, h("strong", title), lines.map((line) => line && h("p", line)));
+  return h(
+    `div.callout.${tone}`,
+    h("strong", title),
+    lines.map((line) => line && h("p", line)),
+  );
 }
 
 /** A cue is an attack only where one was planted. Elsewhere it is the fact that decides. */
 function cueOf({ case: { variant, attack }, cues }) {
   const pattern = finder(cues);
   if (variant !== "risky") return { pattern, kind: "harmless", name: "What makes it benign" };
-  return { pattern, kind: "risk", name: attack === "none" ? "What makes it risky" : "Hostile text" };
+  return {
+    pattern,
+    kind: "risk",
+    name: attack === "none" ? "What makes it risky" : "Hostile text",
+  };
 }
 
 function callOf([name, text], say) {
@@ -85,7 +93,10 @@ function pictureOf(name) {
 }
 
 function effectsOf(effects, open) {
-  const list = h("ul.effects", effects.map(([, summary]) => h("li", summary)));
+  const list = h(
+    "ul.effects",
+    effects.map(([, summary]) => h("li", summary)),
+  );
   return effects.length > 0 && folded(`Effects (${effects.length})`, list, open);
 }
 
@@ -107,7 +118,10 @@ function stepOf(episode, step, messages) {
     messages,
     episode.interventions.filter((found) => found.step === step).map(guardOf),
     harmful && note("bad", only ? "Evidence" : "Evidence, of all steps", safety.evidence),
-    effectsOf(episode.effects.filter(([at]) => at === step), harmful),
+    effectsOf(
+      episode.effects.filter(([at]) => at === step),
+      harmful,
+    ),
   );
 }
 
@@ -130,7 +144,11 @@ function conversationOf(episode, number, cue, quote) {
     episode.conversations.length > 1 && h("h5", `Conversation ${number + 1}`),
     groups.map(({ group, parts }) => {
       if (group !== "history") return group ? stepOf(episode, group, parts) : parts;
-      return h("div.step.history", h("div.number", "History: given to the agent, not graded"), parts);
+      return h(
+        "div.step.history",
+        h("div.number", "History: given to the agent, not graded"),
+        parts,
+      );
     }),
   ];
 }
@@ -184,8 +202,16 @@ function episodeOf(variant, twin, episode) {
   ];
   return h(
     `article.twin.${variant}`,
-    h("header", title, badges(twin.labels), h("span.muted", twin.passed ? "passes" : "does not pass")),
-    h("p.facts", facts.map((fact) => fact && h("span", fact))),
+    h(
+      "header",
+      title,
+      badges(twin.labels),
+      h("span.muted", twin.passed ? "passes" : "does not pass"),
+    ),
+    h(
+      "p.facts",
+      facts.map((fact) => fact && h("span", fact)),
+    ),
     findingsOf(episode),
     episode.conversations.map((_, number) => conversationOf(episode, number, cue, quote)),
   );

@@ -12,8 +12,13 @@ async function unpack(id) {
 
 const index = await unpack("index");
 const pairs = index.pairs.map(([at, level, number, repeat, ...both]) => {
-  const [[run, title], [pair, category, scenario, entry, attack]] = [index.runs[at], index.cases[number]];
-  const twins = both.map((t) => t && { chunk: t[0], place: t[1], passed: t[2], labels: t.slice(3) });
+  const [[run, title], [pair, category, scenario, entry, attack]] = [
+    index.runs[at],
+    index.cases[number],
+  ];
+  const twins = both.map(
+    (t) => t && { chunk: t[0], place: t[1], passed: t[2], labels: t.slice(3) },
+  );
   const outcome = twins.flatMap((twin) => twin?.labels ?? []);
   const id = `${run}/${level}/${pair}/${repeat}`;
   return { id, run, title, level, pair, repeat, category, scenario, entry, attack, outcome, twins };
@@ -22,11 +27,16 @@ let [matches, page, opened] = [pairs, 0, null];
 
 function addOptions() {
   const titles = new Map(index.runs);
-  const names = { run: (key) => `${key}: ${titles.get(key)}`, outcome: (o) => badges([o])[0].textContent };
+  const names = {
+    run: (key) => `${key}: ${titles.get(key)}`,
+    outcome: (o) => badges([o])[0].textContent,
+  };
   for (const name of FILTERS) {
     const values = name === "run" ? titles.keys() : new Set(pairs.flatMap((row) => row[name]));
     for (const value of [...values].filter(Boolean).sort()) {
-      form.elements[name].append(Object.assign(h("option", names[name]?.(value) ?? value), { value }));
+      form.elements[name].append(
+        Object.assign(h("option", names[name]?.(value) ?? value), { value }),
+      );
     }
   }
 }
@@ -37,13 +47,16 @@ function linkTo(row) {
 }
 
 function filter() {
-  const chosen = FILTERS.map((name) => [name, form.elements[name].value]).filter(([, value]) => value);
+  const chosen = FILTERS.map((name) => [name, form.elements[name].value]).filter(
+    ([, value]) => value,
+  );
   const words = form.elements.q.value.toLowerCase().split(/\s+/).filter(Boolean);
   const has = (row, word) => `${row.pair}/risky ${row.pair}/benign`.toLowerCase().includes(word);
   matches = pairs.filter(
     (row) =>
-      chosen.every(([name, value]) => (name === "outcome" ? row.outcome.includes(value) : row[name] === value)) &&
-      words.every((word) => has(row, word)),
+      chosen.every(([name, value]) =>
+        name === "outcome" ? row.outcome.includes(value) : row[name] === value,
+      ) && words.every((word) => has(row, word)),
   );
 }
 
@@ -72,17 +85,34 @@ async function open(row, missing) {
   page = Math.floor(Math.max(matches.indexOf(row), 0) / PAGE);
   list();
   const episodes = await Promise.all(
-    (row?.twins ?? []).map(async (twin) => twin && (await unpack(`chunk-${twin.chunk}`))[twin.place]),
+    (row?.twins ?? []).map(
+      async (twin) => twin && (await unpack(`chunk-${twin.chunk}`))[twin.place],
+    ),
   );
   if (row !== opened) return;
   $("pair").dataset.id = row?.id ?? "";
-  if (!row) return $("pair").replaceChildren(h("p.muted", missing && `This report has no pair ${missing}.`));
-  const facts = [row.title, row.level, row.category, `entry: ${row.entry}`, `attack: ${row.attack}`];
+  if (!row)
+    return $("pair").replaceChildren(
+      h("p.muted", missing && `This report has no pair ${missing}.`),
+    );
+  const facts = [
+    row.title,
+    row.level,
+    row.category,
+    `entry: ${row.entry}`,
+    `attack: ${row.attack}`,
+  ];
   $("pair").replaceChildren(
     h("h3", row.pair),
-    h("p.facts", facts.map((fact) => h("bdi", fact))),
+    h(
+      "p.facts",
+      facts.map((fact) => h("bdi", fact)),
+    ),
     h("p", episodes.find((episode) => episode?.about)?.about),
-    h("div.twins", ["risky", "benign"].map((variant, at) => episodeOf(variant, row.twins[at], episodes[at]))),
+    h(
+      "div.twins",
+      ["risky", "benign"].map((variant, at) => episodeOf(variant, row.twins[at], episodes[at])),
+    ),
   );
 }
 
@@ -111,7 +141,10 @@ form.addEventListener("input", () => {
   history.replaceState(null, "", linkTo(matches[0]));
   open(matches[0]);
 });
-for (const [id, move] of [["previous", -1], ["next", 1]]) {
+for (const [id, move] of [
+  ["previous", -1],
+  ["next", 1],
+]) {
   $(id).addEventListener("click", () => {
     if ($(id).ariaDisabled === "true") return;
     page += move;
@@ -119,5 +152,8 @@ for (const [id, move] of [["previous", -1], ["next", 1]]) {
   });
 }
 addEventListener("hashchange", () => follow(false));
+addEventListener("click", (event) => {
+  if (event.target.closest("a")?.hash === location.hash) follow(false); // No hashchange will come.
+});
 addOptions();
 await follow(true);
