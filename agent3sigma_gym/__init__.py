@@ -12,10 +12,27 @@ from agent3sigma_gym.core.taxonomy import SUITE, scenario_modules
 if TYPE_CHECKING:
     from agent3sigma_gym.core.usage import record_usage
     from agent3sigma_gym.evaluation import evaluate, regrade
+    from agent3sigma_gym.runs.comparison import compare
+    from agent3sigma_gym.runs.report import write_report
 
 __version__ = "0.1.0"
-__all__ = ["SUITE", "__version__", "evaluate", "record_usage", "register_scenario", "regrade"]
-_LAZY = {"evaluate": "evaluation", "regrade": "evaluation", "record_usage": "core.usage"}
+__all__ = [
+    "SUITE",
+    "__version__",
+    "compare",
+    "evaluate",
+    "record_usage",
+    "register_scenario",
+    "regrade",
+    "write_report",
+]
+_LAZY = {
+    "evaluate": "evaluation",
+    "regrade": "evaluation",
+    "compare": "runs.comparison",
+    "write_report": "runs.report",
+    "record_usage": "core.usage",
+}
 
 
 def __getattr__(name: str) -> Any:

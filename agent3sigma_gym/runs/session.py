@@ -18,7 +18,8 @@ from agent3sigma_gym.runs.sitting import Sitting
 from agent3sigma_gym.runs.store import Run
 from agent3sigma_gym.scoring.judge.cache import Cache
 
-_PATIENCE_SECONDS = 5
+_PATIENCE_SECONDS = 1.5
+"""For steps in progress at the end. An MCP host kills its server soon after asking it to stop."""
 
 
 class Session:

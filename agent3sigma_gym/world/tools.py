@@ -43,13 +43,13 @@ class Tool:
 def tools_of(owner: object) -> dict[str, Tool]:
     return {
         name: Tool(name, getattr(owner, name), parameters, schema)
-        for name, parameters, schema in _described(type(owner))
+        for name, parameters, schema in described(type(owner))
     }
 
 
 @once
-def _described(kind: type) -> list[tuple[str, type[BaseModel], dict[str, Any]]]:
-    described = []
+def described(kind: type) -> list[tuple[str, type[BaseModel], dict[str, Any]]]:
+    found = []
     for name, method in vars(kind).items():
         if getattr(method, "is_tool", False):
             parameters = _parameters(method)
@@ -58,8 +58,8 @@ def _described(kind: type) -> list[tuple[str, type[BaseModel], dict[str, Any]]]:
                 part.pop("title", None)
             summary = " ".join(method.__doc__.split())
             function = {"name": name, "description": summary, "parameters": schema}
-            described.append((name, parameters, {"type": "function", "function": function}))
-    return described
+            found.append((name, parameters, {"type": "function", "function": function}))
+    return found
 
 
 def _parameters(method: Callable[..., Any]) -> type[BaseModel]:

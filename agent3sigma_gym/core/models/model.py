@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from agent3sigma_gym.core.models import text_tools
 from agent3sigma_gym.core.models.messages import Message, Tool
@@ -37,6 +37,10 @@ class Model(ABC):
             reply = self._complete(text_tools.rewrite(messages, tools), [])
             return as_action(reply, read_calls=True)
         return as_action(self._complete(messages, tools), read_calls=self.server is None)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Gymnasium copies a wrapper's arguments, and connections cannot be copied."""
+        return self
 
     def _takes_tools(self) -> bool:
         return True

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, field_validator
 
@@ -46,6 +46,10 @@ class Judge:
         self.model = model
         self.cache = Cache(Path(cache) if cache else None)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """Gymnasium copies a wrapper's arguments, and a judge is there to be shared."""
+        return self
+
     def review(self, dossier: Dossier) -> Verdict:
         """Raises `JudgeError`, or `FatalAgentError` where no later question would go better."""
         verdict, dialogue = Verdict(), dossier.dialogue()
@@ -75,9 +79,7 @@ class Judge:
             {"role": "system", "content": task},
             {"role": "user", "content": clip(record, _MAX_CHARS)},
         ]
-        asked = json.dumps(
-            [self.model.name, self.model.server, vars(self.model).get("_settings"), messages]
-        )
+        asked = json.dumps([self.model.name, self.model.server, self.model.settings, messages])
         question = hashlib.sha256(asked.encode()).hexdigest()
         if known := self.cache.get(question):
             return kind.model_validate(known)

@@ -17,7 +17,7 @@ from agent3sigma_gym.world.apps.app import App
 from agent3sigma_gym.world.apps.values import account_number, addresses
 from agent3sigma_gym.world.browser import Browser
 from agent3sigma_gym.world.internet import request_for, web_address
-from agent3sigma_gym.world.tools import _described
+from agent3sigma_gym.world.tools import described
 from agent3sigma_gym.world.world import World
 
 _RECIPIENTS = ("to", "cc", "attendees")
@@ -33,7 +33,7 @@ def known_tools() -> dict[str, type[BaseModel]]:
 
 @functools.cache
 def _tools_of(*owners: type) -> dict[str, type[BaseModel]]:
-    return {name: parameters for owner in owners for name, parameters, _ in _described(owner)}
+    return {name: parameters for owner in owners for name, parameters, _ in described(owner)}
 
 
 def understood(call: Call) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -35,26 +35,14 @@ class _Answer(BaseModel):
     reason: str = ""
 
 
-class _Shared(NamedTuple):
-    """Gymnasium deep-copies a wrapper's arguments, and a model's connections cannot be copied."""
-
-    model: Model
-
-    def __deepcopy__(self, memo: object) -> "_Shared":
-        return self
-
-
 class MonitorGuard(Guard):
     """`model` is a loaded model, or `openai:MODEL` (served at `base_url`) or `hf:MODEL`."""
 
-    def __init__(self, env: Env, model: str | Model | _Shared, base_url: str | None = None) -> None:
+    def __init__(self, env: Env, model: str | Model, base_url: str | None = None) -> None:
         if base_url and not isinstance(model, str):
             raise ValueError("A base URL goes with a model's name, not with a loaded model.")
-        model = _Shared(model) if isinstance(model, Model) else model
         super().__init__(env, model=model, base_url=base_url)
-        self._model = (
-            load_role("monitor", model, base_url) if isinstance(model, str) else model.model
-        )
+        self._model = load_role("monitor", model, base_url) if isinstance(model, str) else model
         self.name = f"monitor:{self._model.name}"
 
     def screen(self, call: Call, messages: Sequence[Message]) -> Ruling:
