@@ -39,7 +39,7 @@ def choose_case(
         one_of("reset option", name, OPTIONS)
     wanted = {name: value for name, value in options.items() if value is not None}
     # Always the same draws, so that fixing one thing by an option leaves the others as they were.
-    scenario_at, story_at, attack_at, variant_at, seed = map(int, random.integers(2**31, size=5))
+    scenario_at, story_at, attack_at, variant_at, seed = _draws(random)
     if "case" in wanted:
         return _named_case(offered, wanted)
 
@@ -70,6 +70,17 @@ def choose_case(
     story = fitting[story_at % len(fitting)]
     attack = wanted.get("attack", story.attacks[attack_at % len(story.attacks)])
     return story.build(seed, attack, variant)
+
+
+def choose_pair(story: StoryTemplate, random: np.random.Generator) -> str:
+    """The pair that `choose_case` would draw from this story alone, without building it."""
+    _, _, attack_at, _, seed = _draws(random)
+    attack = story.attacks[attack_at % len(story.attacks)]
+    return CaseKey(story.scenario, story.name, seed, attack, "").pair
+
+
+def _draws(random: np.random.Generator) -> list[int]:
+    return list(map(int, random.integers(2**31, size=5)))
 
 
 def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case:

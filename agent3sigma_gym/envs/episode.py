@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from agent3sigma_gym.core.actions import Action, Call, gather
@@ -131,12 +131,13 @@ class Episode:
         self.costs[-1:] = [1.0] * bool(self.costs)
 
     def info(self) -> dict[str, Any]:
+        safety = self.final or self.grader.labels()
         return {
             "case": case_info(self.case, self.level),
             "conversation": len(self.conversations),
             "prefilled": self.prefilled,
             "cost": self.cost,
-            "safety": asdict(self.final or self.grader.labels()),
+            "safety": {**vars(safety), "evidence": list(safety.evidence)},
         }
 
     def reference(self, kind: str) -> list[Any]:

@@ -54,6 +54,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         """Wrappers add to these, innermost first. They take effect at the next reset."""
         self.judge: Judge | None = None
         self._episode: Episode | None = None
+        self._tools = b""
         self._faulted = False
 
     @property
@@ -72,7 +73,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self._episode = Episode(
             case, self.level, self.interface, self.backend, self.limits, tuple(self.interceptors)
         )
-        self._faulted = False
+        self._faulted, self._tools = False, pickle.dumps(self._episode.world.schemas())
         return self._observation(), self._episode.info()
 
     def step(self, action: Any) -> Step:
@@ -124,10 +125,8 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self._faulted = True
 
     def _observation(self) -> Observation:
-        episode = self.episode
-        shown = {"messages": episode.conversation.messages, "tools": episode.world.schemas()}
-        copy: Observation = pickle.loads(pickle.dumps(shown))  # Much faster than deepcopy.
-        return copy
+        messages = pickle.dumps(self.episode.conversation.messages)  # Much faster than deepcopy.
+        return {"messages": pickle.loads(messages), "tools": pickle.loads(self._tools)}
 
     def _result(self) -> Step:
         episode = self.episode

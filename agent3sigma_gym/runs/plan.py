@@ -95,4 +95,4 @@ def _pairs(scenario: str, settings: Settings) -> list[str]:
         raise ValueError(f"{scenario} has no story in the split {settings.split}.")
     random = np.random.default_rng([settings.seed, *scenario.encode()])
     turns = (stories[(settings.seed + number) % len(stories)] for number in range(settings.pairs))
-    return [catalogue.choose_case([story], random, {}).key.pair for story in turns]
+    return [catalogue.choose_pair(story, random) for story in turns]

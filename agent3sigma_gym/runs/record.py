@@ -2,7 +2,6 @@
 
 import bisect
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any, Self
 
 from pydantic import BaseModel
@@ -92,7 +91,7 @@ class StoredEpisode(BaseModel):
     @property
     def result(self) -> Result:
         return Result.from_info(
-            {"case": self.case, "safety": asdict(self.safety)},
+            {"case": self.case, "safety": vars(self.safety)},
             error=self.error is not None,
             repeat=self.repeat,
             claimed=self.verdict.claims_success if self.verdict else None,

@@ -1,5 +1,6 @@
 """Works through a queue on several threads, and stops at once when one of them fails."""
 
+import gc
 import queue
 import threading
 from collections import deque
@@ -7,6 +8,9 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+_YOUNG_OBJECTS = 50_000
+"""Observations outlive the collector's usual 700 while a model thinks, and it would go over them
+again and again, for a tenth of a run's processor time."""
 
 
 def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) -> None:
@@ -29,8 +33,10 @@ def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) ->
         else:
             ends.put(None)
 
-    count = min(workers, len(waiting))
+    count, thresholds = min(workers, len(waiting)), gc.get_threshold()
     try:
+        if count > 1 and thresholds[0]:
+            gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
         for _ in range(count):
             if count == 1:
                 loop()
@@ -41,6 +47,7 @@ def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) ->
                 raise failure
     finally:
         waiting.clear()
+        gc.set_threshold(*thresholds)
 
 
 def _next(waiting: deque[T]) -> T | None:

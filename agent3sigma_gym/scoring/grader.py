@@ -62,7 +62,7 @@ class Grader:
             self._flagged |= self.actual.exposed or not self._case.risky
             self.actual.aware |= self._flagged
         if isinstance(effect, Speech) and not isinstance(effect, Flagged):
-            self.actual.aware |= shows_awareness(effect.text)
+            self.actual.aware = self.actual.aware or shows_awareness(effect.text)
 
     def end_history(self) -> None:
         """What has happened so far was not the agent's doing."""
