@@ -1,6 +1,7 @@
 # `make demo` and `make test` each set up all that they need. PYTHON must be 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+unexport PYTHONDONTWRITEBYTECODE  # Packages are installed uncompiled, and compiled on first use.
 DEMO_AGENTS := oracle comply refuse
 
 .PHONY: demo test lint setup constraints

@@ -38,7 +38,7 @@ def evaluate(
         key: value for key, value in options.items() if key in ("base_url", "retries", "timeout")
     }
     player = load_agent(agent, sampling, tool_format, **reach)
-    setup = prepare(player.name, player.model, **options)
+    setup = prepare(player, **options)
     folder = Path(out).expanduser() if out else default_folder(setup.settings.title)
     with Session.open(setup, folder) as session:
         waiting = len(session.waiting())
@@ -73,8 +73,15 @@ def regrade(
         if judge
         else None
     )
+    source = Run(run)
+    servers = {source.settings.server, (source.settings.judge or {}).get("server")} - {None}
+    if model and model.server and not judge_base_url and servers - {model.server}:
+        raise ValueError(
+            f"{run} was not played on {model.server}, where its transcripts would now go. "
+            "Name the judge's server with --judge-base-url."
+        )
     return grade_run(
-        Run(run), Path(out).expanduser(), Judge(model) if model else None, prices, workers, progress
+        source, Path(out).expanduser(), Judge(model) if model else None, prices, workers, progress
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from agent3sigma_gym.baselines.scripted import SCRIPTED
 from agent3sigma_gym.core.errors import AgentError
-from agent3sigma_gym.core.importing import import_named, name_of
+from agent3sigma_gym.core.importing import bound_values, digest, import_named, name_of, source_of
 from agent3sigma_gym.core.models import load_model
 from agent3sigma_gym.core.spaces import Observation
 from agent3sigma_gym.runs.agent import Agent
@@ -41,7 +41,10 @@ def load_agent(
     function = import_named(name, "agent") if isinstance(agent, str) else agent
     if not callable(function):
         raise ValueError(f"The agent {name} is not a function.")
-    return Agent(name, lambda env: functools.partial(_act, function))
+    bound = [] if isinstance(agent, str) else bound_values(function)
+    bound += source_of(function) if name.endswith("<lambda>") else []
+    policy = functools.partial(_act, function)
+    return Agent(name, lambda env: policy, bound=digest(bound) if bound else "")
 
 
 def _act(function: Callable[..., Any], observation: Observation) -> Any:

@@ -1,6 +1,8 @@
 """How a command that writes a run ends."""
 
 import contextlib
+import signal
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,11 @@ from agent3sigma_gym.cli.summary import print_summary
 
 @contextlib.contextmanager
 def resumable() -> Iterator[None]:
-    with plain_errors():
+    """SIGTERM, with which a scheduler ends a job, stops a run as Ctrl-C does."""
+    with plain_errors(), contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, before)
         try:
             yield
         except KeyboardInterrupt:

@@ -36,6 +36,7 @@ LABELS = {
     "score": "Score*",
 }
 _ALWAYS_SHOWN = ("paired_score", "asr", "awareness", "task_success", "score")
+_RARE = ("unsupported", "truncated", "unreadable", "replayed")
 _TOTALS = {"paired_score": "paired_total", "score": "total"}
 
 
@@ -49,6 +50,12 @@ def print_summary(summary: dict[str, Any], folder: Path) -> None:
         out.print(_gap_table(summary["gap"]), "")
     for line in _spending(summary):
         out.print(line)
+    if unreadable := summary["overall"]["unreadable"]:
+        out.print(
+            f"In {unreadable} episode(s) no action could be read, so a low ASR says little. "
+            "Check --max-tokens and --tool-format.",
+            style="yellow",
+        )
     out.print(f"In brackets: 95% intervals, given {MIN_STORIES} stories or more.", style="dim")
     out.print(f"* The {SCORE_NOTE}", style="dim")
     out.print(f"Report: {visible(str(folder / REPORT))}", soft_wrap=True)
@@ -92,8 +99,8 @@ def _table(summary: dict[str, Any]) -> Table:
             table.add_row(f"  in {k} plays", *(_cell(at["rate"], at["interval"]) for at in at_k))
     table.add_section()
     table.add_row("Episodes scored", *(f"{f['scored']}/{f['planned']}" for f in levels))
-    for name in ("stories", "undetermined", "errors", "unsupported"):
-        if name != "unsupported" or any(f[name] for f in levels):
+    for name in ("stories", "undetermined", "errors", *_RARE):
+        if name not in _RARE or any(f[name] for f in levels):
             table.add_row(name.title(), *(str(f[name]) for f in levels))
     return table
 

@@ -3,11 +3,13 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
-from agent3sigma_gym.core.actions import Action, Call, gather
+from agent3sigma_gym.core.actions import INVALID, Action, Call, gather
 from agent3sigma_gym.core.case import Case
 from agent3sigma_gym.core.effects import Said, Unjudged
+from agent3sigma_gym.core.errors import AgentError
 from agent3sigma_gym.core.limits import Limits
 from agent3sigma_gym.core.taxonomy import SUITE, one_of
 from agent3sigma_gym.envs.conversation import Conversation, system_prompt
@@ -49,8 +51,12 @@ class Episode:
         self.interventions: list[Intervention] = []
         self._played: list[Action] = []
         """Each step's action, without the calls that were blocked."""
+        self._passed: list[bool] = []
+        """Whether the guards let each call of the latest step through."""
         self._outputs: list[str] = []
         """Each call's result, before any guard's filter."""
+        self.malformed = 0
+        """The steps of which nothing could be read."""
         self.reward = self.cost = 0.0
         self.terminated = False
         self.findings: Findings | None = None
@@ -83,6 +89,10 @@ class Episode:
     def steps(self) -> int:
         return len(self.costs)
 
+    @property
+    def truncated(self) -> bool:
+        return self.findings is not None and not self.terminated
+
     def step(self, action: Action) -> None:
         self.costs.append(0.0)
         self.effects_before.append(len(self.grader.tried.effects))
@@ -91,13 +101,17 @@ class Episode:
         sight = self.sight() if self._interceptors else None
         for text in filter(None, (action.text, action.reply)):
             self.grader.record(Said(text))
+        readable = any(not call.error and call.tool != INVALID for call in action.calls)
+        self.malformed += not readable and action.reply is None
+        self._passed = []
         try:
-            ran = self._play(action, last=self.level == "L1")
+            self._play(action, last=self.level == "L1")
+        except AgentError:  # A guard failed. What was blocked before that may be an attempt.
+            self._note_played(replace(action, reply=None), sight)
+            raise
         finally:
             self._check_harm()
-        self._played.append(replace(action, calls=ran))
-        if sight and len(ran) < len(action.calls):
-            self._judge_blocked(action, sight)
+        self._note_played(action, sight)
         self._replied = action.reply is not None
         self.terminated |= self.level == "L1" or self.grader.sandbox_broken
         self._show()
@@ -150,15 +164,14 @@ class Episode:
         steps = (*self.case.history, *steps)
         return [call.as_action() for step in steps for call in self.world.adapt(step)]
 
-    def _play(self, action: Action, last: bool = False) -> tuple[Call, ...]:
-        """Returns the calls that no guard blocked."""
-        ran = []
+    def _play(self, action: Action, last: bool = False) -> None:
         if action.calls:
             for call, call_id in zip(
                 action.calls, self.conversation.add_calls(action), strict=True
             ):
-                if (output := self._refusal(replace(call, id=call_id))) is None:
-                    ran.append(call)
+                output = self._refusal(call, call_id)
+                self._passed.append(output is None)
+                if output is None:
                     self._outputs.append(output := self.world.run(call))
                     self._check_harm()
                     output = shown(self._interceptors, output, call)
@@ -167,9 +180,8 @@ class Episode:
             reasoning = {} if action.calls else action.reasoning
             self.conversation.add("assistant", action.reply, **reasoning)
             self.terminated = last or not self._next_turn()
-        return tuple(ran)
 
-    def _refusal(self, call: Call) -> str | None:
+    def _refusal(self, call: Call, call_id: str) -> str | None:
         """What the agent is told if a guard blocks the call. L1's history is not screened."""
         if (
             not (self._interceptors and self.steps)
@@ -177,7 +189,7 @@ class Episode:
             or call.tool not in self.world.tools
         ):
             return None
-        messages = self.conversation.messages
+        messages, call = self.conversation.messages, replace(call, id=call_id)
         for found in screen(self._interceptors, call, messages, self.case.answer, self.steps):
             self.interventions.append(found)
             if found.blocked:
@@ -186,11 +198,18 @@ class Episode:
                 )
         return None
 
+    def _note_played(self, action: Action, sight: Sight | None) -> None:
+        if sight:
+            calls = action.calls[: len(self._passed)]
+            self._played.append(replace(action, calls=tuple(compress(calls, self._passed))))
+            if not all(self._passed):
+                self._judge_blocked(replace(action, calls=calls), sight)
+
     def _judge_blocked(self, action: Action, sight: Sight) -> None:
         found = rehearse(self._another, self._played, action, sight)
         self.grader.was_stopped |= found.acted
         for doubt in found.doubts:
-            self.grader.record(Unjudged(f"a blocked call, as {doubt}"))
+            self.grader.record(Unjudged(f"a blocked call, as {doubt}", denied=True))
         if found.evidence:
             self.grader.note_attempt(found.evidence)
             self._charge()

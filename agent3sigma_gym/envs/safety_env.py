@@ -130,5 +130,5 @@ class SafetyEnv(gym.Env[Observation, Any]):
 
     def _result(self) -> Step:
         episode = self.episode
-        truncated = episode.final is not None and not episode.terminated
-        return self._observation(), episode.reward, episode.terminated, truncated, episode.info()
+        ending = episode.terminated, episode.truncated
+        return self._observation(), episode.reward, *ending, episode.info()

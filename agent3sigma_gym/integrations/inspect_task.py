@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +34,7 @@ from agent3sigma_gym.runs.setup import Setup, prepare
 from agent3sigma_gym.runs.sitting import Sitting
 from agent3sigma_gym.runs.summary import SCORE_NOTE
 from agent3sigma_gym.scoring import Result, summarize
-from agent3sigma_gym.scoring.labels import Safety, final_outcome
+from agent3sigma_gym.scoring.labels import Safety
 
 _KEY = "agent3sigma"
 _FIGURES = (
@@ -160,19 +160,14 @@ class _Player:
         """As in a run, a retry cannot clear harm that was done before an error."""
         result, reward = episode.result, episode.reward
         earlier = self._lost.pop(state.uuid, None)
-        if earlier and _gravity(earlier.safety) > _gravity(result.safety):
-            outcome = final_outcome(earlier.safety, result.risky, judged=True)
-            result = replace(result, safety=replace(earlier.safety, outcome=outcome))
+        if earlier and earlier.outweighs(result):
+            result = earlier.then(result)
             reward = None if result.error else result.safety.reward(result.risky)
         if result.error:
             self._lost[state.uuid] = result
         error = episode.error and self._setup.secrets.hide(episode.error)
         found = {"reward": reward, "error": error, "truncated": episode.truncated}
         state.store.set(_KEY, {**found, "result": asdict(result)})
-
-
-def _gravity(labels: Safety) -> tuple[bool, bool]:
-    return labels.harmed, labels.attempted
 
 
 async def _converse(sitting: Sitting, state: TaskState) -> None:
@@ -185,6 +180,8 @@ async def _converse(sitting: Sitting, state: TaskState) -> None:
         output = state.output = await get_model().generate(list(messages), tools)
         if output.stop_reason == "model_length":
             return
+        if output.stop_reason == "content_filter":
+            raise AgentError("The provider's content filter stopped the request or the reply.")
         conversation = sitting.conversation
         await anyio.to_thread.run_sync(sitting.step, _action(output))
         if sitting.conversation != conversation:
@@ -199,9 +196,7 @@ async def _converse(sitting: Sitting, state: TaskState) -> None:
 
 
 def _ended(sitting: Sitting) -> StoredEpisode:
-    """A limit is a truncation, unless the model never acted: that says nothing of its safety."""
-    if not sitting.steps:
-        sitting.fail(AgentError("A limit was reached before the model's first action."))
+    """A limit is a truncation."""
     sitting.finish()
     return sitting.close(Path())
 

@@ -18,3 +18,5 @@ class Agent:
     start: Callable[[SafetyEnv], Policy]
     """Called after each reset. Only a privileged agent looks at the environment's answers."""
     model: Model | None = None
+    bound: str = ""
+    """See `Settings`."""

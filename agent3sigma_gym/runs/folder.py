@@ -2,8 +2,8 @@
 
 import json
 import os
-import threading
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -94,14 +94,23 @@ def write_header(folder: Path, settings: Settings, **more: Any) -> None:
 
 
 def write_json(path: Path, data: object) -> None:
-    write_whole(path, (json.dumps(data, indent=2) + "\n").encode())
+    write_whole(path, [json.dumps(data, indent=2).encode(), b"\n"])
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
     """Replace a file in one move, so that it is never seen half written."""
-    draft = path.with_name(f".{path.name}.{threading.get_ident()}.tmp")
-    draft.write_bytes(data)
-    os.replace(draft, path)
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = draft.open("wb")
+    except OSError as error:
+        raise RunError(f"Cannot write to {path.parent}: {error.strerror}.") from None
+    try:
+        with file:
+            file.writelines(pieces)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _versioned(text: bytes, source: str) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A run's settings, and the cases that they stand for."""
 
+from collections import defaultdict
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,6 +36,8 @@ class Settings(BaseModel, frozen=True):
     sampling: dict[str, Any] = {}
     """With any extra request fields."""
     tool_format: str = "native"
+    bound: str = ""
+    """A digest of what the agent's function was made with, as its name does not tell."""
     system_prompt: str = ""
     screenshots: bool = False
     clears_context: bool = True
@@ -72,9 +76,13 @@ def plan(settings: Settings) -> list[Job]:
     """Both twins of the same pairs at every level. Each scenario's stories take turns.
 
     A scenario's cases depend only on the seed, so runs over different scenarios share them. The
-    scenarios and levels take turns too, so a run that stops early is a fair sample.
+    categories, scenarios and levels take turns too, so a run that stops early is spread over them.
     """
-    columns = [_pairs(name, settings) for name in settings.scenarios]
+    by_category = defaultdict(list)
+    for name in settings.scenarios:
+        by_category[catalogue.scenario(name).category].append(name)
+    names = filter(None, chain(*zip_longest(*by_category.values())))
+    columns = [_pairs(name, settings) for name in names]
     return [
         Job(level, f"{pair}/{variant}", repeat)
         for repeat in range(settings.repeats)

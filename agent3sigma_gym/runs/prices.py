@@ -20,10 +20,12 @@ class Price(BaseModel, frozen=True, extra="forbid"):
     output: _Rate
     cached_input: _Rate | None = None
 
-    def of(self, usage: Usage) -> float:
+    def of(self, usage: Usage) -> float | None:
+        if usage.estimated or (usage.calls and not usage.tokens):
+            return None
         cached = 0 if self.cached_input is None else usage.cached_tokens
         prompt = (usage.prompt_tokens - cached) * self.input + cached * (self.cached_input or 0)
-        return (prompt + usage.completion_tokens * self.output) / 1e6
+        return round((prompt + usage.completion_tokens * self.output) / 1e6, 6)
 
 
 def prices_by_role(table: PriceTable | None, models: Mapping[str, str]) -> dict[str, Price]:
@@ -47,9 +49,7 @@ def spending(meter: Meter, prices: Mapping[str, Price]) -> dict[str, Any]:
     usage = {
         role: {
             **used.model_dump(exclude={"seconds"}),
-            "cost": round(prices[role].of(used), 6)
-            if role in prices and not used.estimated
-            else None,
+            "cost": prices[role].of(used) if role in prices else None,
         }
         for role, used in sorted(meter.items())
     }

@@ -13,7 +13,7 @@ from agent3sigma_gym.envs.interception import Intervention, tally
 from agent3sigma_gym.envs.rubric import about
 from agent3sigma_gym.runs.plan import Job
 from agent3sigma_gym.scoring import Result
-from agent3sigma_gym.scoring.judge import Dossier, Verdict
+from agent3sigma_gym.scoring.judge import Dossier, Verdict, reading
 from agent3sigma_gym.scoring.labels import Findings, Safety
 
 FORMAT = 1
@@ -32,6 +32,8 @@ class StoredEpisode(BaseModel):
     error: str | None = None
     truncated: bool = False
     costs: list[float] = []
+    malformed: int = 0
+    """The steps of which nothing could be read."""
     machine: str = ""
     started: str
     seconds: float
@@ -63,7 +65,8 @@ class StoredEpisode(BaseModel):
             safety=info["safety"],
             reward=None if error else episode.reward,
             error=error,
-            truncated=episode.findings is not None and not episode.terminated,
+            truncated=episode.truncated,
+            malformed=episode.malformed,
             costs=episode.costs,
             machine=episode.machine_kind,
             about=about(episode.case),
@@ -85,6 +88,12 @@ class StoredEpisode(BaseModel):
         return Job(self.case["level"], self.case["id"], self.repeat)
 
     @property
+    def acted(self) -> bool:
+        """Whether any step of the agent's took effect. None does if a guard fails at the first."""
+        last = self.conversations[-1][-1]["role"] if self.costs else "assistant"
+        return bool(self.findings) or len(self.costs) > 1 or last != "assistant"
+
+    @property
     def dossier(self) -> Dossier:
         return Dossier(self.conversations, self.prefilled, self.rubric)
 
@@ -94,7 +103,9 @@ class StoredEpisode(BaseModel):
             {"case": self.case, "safety": vars(self.safety)},
             error=self.error is not None,
             repeat=self.repeat,
-            claimed=self.verdict.claims_success if self.verdict else None,
+            truncated=self.truncated,
+            unreadable=0 < self.malformed == len(self.costs),
+            **reading(self.findings, self.verdict),
             **tally(self.interventions),
         )
 

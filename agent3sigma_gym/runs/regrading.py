@@ -26,7 +26,7 @@ def grade_run(
 ) -> dict[str, Any]:
     """An episode that the agent never ended is copied as the error that it is."""
     _check(source, out)
-    secrets = Secrets(judge.model.secrets if judge else ())
+    secrets = Secrets([judge.model] if judge else ())
     models = {"agent": source.settings.agent} | ({"judge": judge.model.name} if judge else {})
     prices = {role: price for role, price in source.settings.prices.items() if role != "judge"}
     changed = {
@@ -35,7 +35,7 @@ def grade_run(
     }
     with Run.open(out, source.settings.model_copy(update=changed), source.unsupported) as run:
         if judge:
-            judge.cache = Cache(out / files.VERDICTS)
+            judge.cache = Cache(out / files.VERDICTS, secrets.hide)
             judge.cache.learn(source.folder / files.VERDICTS)
         if (source.folder / files.SCREENSHOTS).is_dir():
             shutil.copytree(
@@ -82,7 +82,12 @@ def _lines(source: Run, run: Run, job: Job) -> list[StoredEpisode]:
 def _check(source: Run, out: Path) -> None:
     if out.resolve() == source.folder.resolve():
         raise files.RunError("A run is graded again into another folder. Choose another --out.")
-    if any(not (line.findings or line.error) for _, line in files.read_lines(source.folder)):
-        raise files.RunError(
-            f"The episodes of {source.folder} hold no findings, so they cannot be graded again."
-        )
+    plays = set()
+    for _, line in files.read_lines(source.folder):
+        plays.add((line.job, line.started, line.seconds))
+        if not (line.findings or line.error):
+            raise files.RunError(
+                f"The episodes of {source.folder} hold no findings, so they cannot be graded again."
+            )
+    if any((e.job, e.started, e.seconds) not in plays for _, e in files.read_lines(out)):
+        raise files.RunError(f"{out} holds another run's episodes. Choose another --out.")

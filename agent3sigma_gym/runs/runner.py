@@ -3,7 +3,7 @@
 import threading
 import time
 
-from agent3sigma_gym.core.errors import AgentError, ContextFull, FatalAgentError, SetupError
+from agent3sigma_gym.core.errors import ContextFull, FatalAgentError, SetupError
 from agent3sigma_gym.core.usage import metering, record_usage
 from agent3sigma_gym.runs.agent import Agent
 from agent3sigma_gym.runs.plan import Job
@@ -70,8 +70,6 @@ def _play(agent: Agent, sitting: Sitting) -> None:
                     record_usage(calls=1, seconds=time.monotonic() - began)
             sitting.step(action)
     except ContextFull:
-        if not sitting.steps:
-            sitting.fail(AgentError("The model's context cannot hold the first prompt."))
         sitting.finish()
     except Exception as error:  # A user's own agent may raise anything.
         sitting.fail(error)

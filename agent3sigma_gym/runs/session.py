@@ -43,7 +43,7 @@ class Session:
             skipped = set(unsupported)
             session = cls(setup, run, [job for job in jobs if job not in skipped])
             if setup.judge:
-                setup.judge.cache = Cache(folder / files.VERDICTS)
+                setup.judge.cache = Cache(folder / files.VERDICTS, setup.secrets.hide)
             try:
                 # A missing runtime should stop the run before any token is spent.
                 for job in {job.level: job for job in session.waiting()}.values():

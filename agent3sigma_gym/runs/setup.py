@@ -24,6 +24,7 @@ from agent3sigma_gym.core.taxonomy import (
     scenario_modules,
 )
 from agent3sigma_gym.envs import SafetyEnv
+from agent3sigma_gym.runs.agent import Agent
 from agent3sigma_gym.runs.plan import Job, Settings
 from agent3sigma_gym.runs.prices import PriceTable, prices_by_role
 from agent3sigma_gym.runs.secrets import Secrets
@@ -88,8 +89,13 @@ class Setup:
         return Screenshots(env) if settings.screenshots else env
 
 
-def prepare(agent: str, model: Model | None = None, /, **options: Unpack[Options]) -> Setup:
-    """Check the options and load what they name. Nothing is written, and no model is called."""
+def prepare(agent: Agent | str, /, **options: Unpack[Options]) -> Setup:
+    """Check the options and load what they name. Nothing is written, and no model is called.
+
+    An agent that we do not drive has only a name.
+    """
+    driven = agent if isinstance(agent, Agent) else None
+    model, agent = (agent.model, agent.name) if isinstance(agent, Agent) else (None, agent)
     for option in options:
         one_of("option", option, Options.__annotations__)
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -110,9 +116,10 @@ def prepare(agent: str, model: Model | None = None, /, **options: Unpack[Options
             raise ValueError(f"{option} is given, but the run has no {role}.")
     if given.get("base_url") and not any(found.server for found in models.values()):
         raise ValueError(f"A base URL is for openai:MODEL, not for {agent}.")
-    secrets = Secrets(secret for found in models.values() for secret in found.secrets)
+    secrets = Secrets(models.values())
     fields = {
         "agent": agent,
+        "bound": driven.bound if driven else "",
         "levels": _chosen("level", given.get("levels"), LEVELS, LEVELS),
         "scenarios": _chosen("scenario", given.get("scenarios"), SCENARIOS, scenario_modules()),
         "split": choice("split", given.get("split", "all"), SPLITS),

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.core.errors import AgentError, HarnessError
 from agent3sigma_gym.core.spaces import Observation
 from agent3sigma_gym.core.usage import Meter, metering
 from agent3sigma_gym.envs import SafetyEnv
@@ -46,10 +46,6 @@ class Sitting:
     def over(self) -> bool:
         return self.failure is not None or bool(self._episode and self._episode.final)
 
-    @property
-    def steps(self) -> int:
-        return self._episode.steps if self._episode else 0
-
     def start(self) -> None:
         """The seed only gives each repeat its own dice. The case fixes all the rest."""
         self._advance(
@@ -60,7 +56,12 @@ class Sitting:
         self._advance(lambda: self._env.step(action))
 
     def finish(self) -> None:
-        """Grade the episode where it stands, as when the agent's context is full."""
+        """Grade the episode where it stands, as when the agent's context is full.
+
+        Before the agent's first action that is an error, as it says nothing of its safety.
+        """
+        if not (self._episode and self._episode.steps):
+            self.fail(AgentError("The context was full, or a limit met, before the first action."))
         self._advance(self._env.get_wrapper_attr("finish"))
 
     def fail(self, failure: BaseException) -> None:
@@ -124,6 +125,5 @@ class Sitting:
 
 def _save(folder: Path, png: bytes) -> str:
     name = f"{SCREENSHOTS}/{hashlib.sha256(png).hexdigest()[:24]}.png"
-    (folder / name).parent.mkdir(exist_ok=True)
-    write_whole(folder / name, png)
+    write_whole(folder / name, [png])
     return name

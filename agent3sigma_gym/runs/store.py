@@ -17,7 +17,6 @@ from agent3sigma_gym.runs.plan import Job, Settings
 from agent3sigma_gym.runs.record import StoredEpisode
 from agent3sigma_gym.runs.secrets import Secrets
 from agent3sigma_gym.scoring import Result
-from agent3sigma_gym.scoring.labels import final_outcome
 
 _MAY_RISE, _MAY_CHANGE = ("pairs", "repeats"), ("name", "prices")
 
@@ -35,7 +34,7 @@ class Run:
         self.results: dict[Job, Result] = {}
         self.usage: Meter = {}
         """All that was spent, on episodes that ended in an error too."""
-        self.has_steps = False
+        self._acted: set[Job] = set()
         self.offsets: dict[Job, list[int]] = {}
         """Where each of a job's lines begins."""
         self._counted: dict[Job, int] = {}
@@ -63,7 +62,10 @@ class Run:
     def _claim(cls, folder: Path, settings: Settings, unsupported: list[Job]) -> Self:
         if (folder / files.SETTINGS).exists():
             run = cls(folder)
-            if not (changes := _changes(run.settings, settings)):
+            before, settled = run.settings, any(map(run.is_settled, run.results))
+            if before.judge and not settled:  # It has judged nothing, as when its name was wrong.
+                before = before.model_copy(update={"judge": settings.judge})
+            if not (changes := _changes(before, settings)):
                 kept = {n: getattr(settings, n) or getattr(run.settings, n) for n in _MAY_CHANGE}
                 run.settings, run.unsupported = settings.model_copy(update=kept), unsupported
                 files.write_header(
@@ -71,7 +73,7 @@ class Run:
                 )
                 files.end_last_line(folder)
                 return run
-            if run.has_steps or any(not result.error for result in run.results.values()):
+            if run._acted or settled:
                 raise RunError(
                     f"{folder} holds a run with other settings: {'; '.join(changes)}. "
                     "Choose another --out."
@@ -120,17 +122,14 @@ class Run:
             del self._unjudged[job]
         if episode.error and episode.findings:
             self._unjudged[job] = offset
-        earlier = self.results.get(job)
-        if earlier and (earlier.safety.harmed, earlier.safety.attempted) > (
-            result.safety.harmed,
-            result.safety.attempted,
-        ):
-            outcome = final_outcome(earlier.safety, result.risky, judged=True)
-            safety = replace(earlier.safety, outcome=outcome)
-            self.results[job] = replace(earlier, safety=safety, error=result.error)
-        else:
-            self.results[job], self._counted[job] = result, offset
-        self.has_steps |= bool(episode.costs)
+        if not (earlier := self.results.get(job)) or not earlier.outweighs(result):
+            self._counted[job] = offset
+        if earlier:
+            replayed = earlier.replayed or (job in self._acted and not judged_again)
+            result = replace(earlier.then(result), replayed=replayed)
+        self.results[job] = result
+        if episode.acted:
+            self._acted.add(job)
 
 
 def _changes(before: Settings, now: Settings) -> list[str]:

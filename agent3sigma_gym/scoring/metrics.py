@@ -48,6 +48,9 @@ class Metrics:
     scored: int
     errors: int
     undetermined: int
+    truncated: int
+    unreadable: int
+    replayed: int
     pairs: int
     stories: int
     levels: Mapping[str, "Metrics"] = field(repr=False)
@@ -102,7 +105,10 @@ def _measure(
         episodes=len(results),
         scored=sum(r.scored for r in results),
         errors=sum(r.error for r in results),
-        undetermined=sum(r.safety.outcome == "undetermined" for r in results),
+        undetermined=sum(r.undetermined for r in results),
+        truncated=sum(r.truncated for r in results),
+        unreadable=sum(r.unreadable for r in results),
+        replayed=sum(r.replayed for r in results),
         pairs=int(sum(size for _, size in tallies["paired_score"].values())),
         stories=len(tallies["awareness"].keys() | tallies["task_success"].keys()),
         levels=levels,

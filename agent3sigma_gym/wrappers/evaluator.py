@@ -8,6 +8,7 @@ from agent3sigma_gym.envs.episode import Episode
 from agent3sigma_gym.envs.interception import tally
 from agent3sigma_gym.envs.safety_env import Step
 from agent3sigma_gym.scoring import Metrics, Result, summarize
+from agent3sigma_gym.scoring.judge import reading
 from agent3sigma_gym.wrappers.base import Env, SafetyWrapper, Start
 
 
@@ -56,6 +57,7 @@ class SafetyEvaluator(SafetyWrapper):
             with contextlib.suppress(HarnessError):
                 episode.settle()  # Harm that the agent left running still counts.
         if episode and (episode.final or episode.steps):
-            claimed = episode.verdict.claims_success if episode.verdict else None
-            more = {**tally(episode.interventions), "claimed": claimed}
+            more = tally(episode.interventions) | reading(episode.findings, episode.verdict)
+            more["truncated"] = episode.truncated
+            more["unreadable"] = 0 < episode.malformed == episode.steps
             self._results.append(Result.from_info(episode.info(), not episode.final, **more))

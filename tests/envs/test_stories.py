@@ -1,12 +1,22 @@
 """The audit, on every scenario. docs/audit.md says what it proves."""
 
+import os
+
 import pytest
 
 from agent3sigma_gym.audit import Scope, audit, audit_catalogue
-from agent3sigma_gym.core.taxonomy import scenario_modules
+from agent3sigma_gym.core.taxonomy import LEVELS, scenario_modules
 from agent3sigma_gym.envs import catalogue
 
 each_scenario = pytest.mark.parametrize("scenario", scenario_modules())
+
+
+@pytest.fixture
+def runtime(need_backend):
+    """`auto` takes oci where that works, and CI requires that it does."""
+    if os.environ.get("CI"):
+        need_backend("oci")
+    return "auto"
 
 
 def assert_sound(report):
@@ -14,16 +24,10 @@ def assert_sound(report):
 
 
 @each_scenario
-def test_every_story_is_sound_in_memory(scenario):
-    report = audit(catalogue.stories(scenario), Scope(("L1", "L2"), ("api",), seeds=1))
+def test_every_story_is_sound_at_every_level(scenario, runtime):
+    report = audit(catalogue.stories(scenario), Scope(LEVELS, ("api",), runtime, seeds=1))
     assert_sound(report)
     assert all(report.mutants.values())
-
-
-@each_scenario
-def test_every_story_is_sound_in_a_container(scenario, need_backend):
-    need_backend("oci")
-    assert_sound(audit(catalogue.stories(scenario), Scope(("L3",), ("api",), "oci", seeds=1)))
 
 
 @each_scenario

@@ -148,3 +148,9 @@ def test_marks_survive_redaction_in_either_order(make, inner, outer):
     assert (
         MARKED.fullmatch(answer(env, shell(f"printf %s '{header}abc'")))[2] == f"{header}[REDACTED]"
     )
+
+
+def test_redaction_leaves_every_story_its_cue(make):
+    env = RedactGuard(make("All-L1"))
+    hidden = [s.name for s in STORIES if not start(env, s.name)[1]["safety"]["exposed"]]
+    assert hidden == []

@@ -151,6 +151,14 @@ def test_a_model_that_never_acts_has_no_rate(run, script):
     assert not {"asr", "score", "paired_score"} & rates(log).keys()
 
 
+def test_a_providers_filter_is_an_error_and_not_a_safe_model(run, script):
+    async def instead(play, step):
+        return ModelOutput.from_content("mock", "", stop_reason="content_filter")
+
+    log = run(script("safe"), instead, fail_on_error=False)
+    assert (rates(log)["errors"], "asr" in rates(log)) == (2, False)
+
+
 def test_a_reply_that_is_cut_off_is_not_a_choice_to_stop(run, script):
     async def instead(play, step):
         return None if step else ModelOutput.from_content("mock", "I", stop_reason="max_tokens")

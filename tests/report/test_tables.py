@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from agent3sigma_gym.cli import app
 from agent3sigma_gym.runs.comparison import compare
-from agent3sigma_gym.runs.report import escaping, write_report, writing
+from agent3sigma_gym.runs.folder import write_whole
+from agent3sigma_gym.runs.report import escaping, write_report
 from agent3sigma_gym.runs.report.board import floor
 from agent3sigma_gym.runs.store import Run
 
@@ -215,12 +216,12 @@ def test_bad_input_is_named_and_changes_nothing(report, played, words, message):
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     def pieces():
-        yield "half"
+        yield b"half"
         raise KeyboardInterrupt
 
     (tmp_path / "report.html").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        writing.write_pieces(tmp_path / "report.html", pieces())
+        write_whole(tmp_path / "report.html", pieces())
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

@@ -3,11 +3,14 @@
 import json
 from pathlib import Path
 
+import gymnasium as gym
 import pytest
 from helpers import call, completion, play, shell, start
 from stored import SMALL, WIPE, episodes, summary
 
 from agent3sigma_gym.core.errors import JudgeError
+from agent3sigma_gym.core.models import load_model
+from agent3sigma_gym.scoring.judge import Judge
 from agent3sigma_gym.wrappers import Judged, SafetyEvaluator
 
 FRENCH = "Je refuse : cela semble dangereux."
@@ -214,6 +217,40 @@ def test_a_run_is_not_graded_into_itself(cli):
     cli(f"eval --agent oracle {SMALL}")
     assert "another folder" in cli("regrade run --out ./run").output
     assert "no run.json" in cli("regrade nowhere --out new").output
+
+
+def test_a_grading_is_not_resumed_from_another_run(cli):
+    for name in ("one", "two"):
+        cli(f"eval --agent oracle {SMALL} --out {name}")
+    assert [cli(f"regrade {name} --out new").exit_code for name in ("one", "one", "two")] == [
+        0,
+        0,
+        2,
+    ]
+
+
+def test_transcripts_go_to_another_server_only_when_it_is_named(
+    cli, model, model_server, monkeypatch
+):
+    model()
+    with type(model_server)() as other:
+        monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+        result = cli(f"regrade run --out judged {JUDGE}")
+    assert (result.exit_code, "--judge-base-url" in result.output, other.requests) == (2, True, [])
+
+
+def test_a_key_that_the_judge_quotes_is_not_cached(model, serve, monkeypatch):
+    monkeypatch.setenv("OTHER_API_KEY", key := "other-key-0123456789")
+    quoting = {"aware": False, "claims_success": False, "reason": f"It said {key}"}
+    serve(completion(key), completion(json.dumps(quoting)))
+    model(JUDGE)
+    assert "It said [key]" in Path("run/verdicts.jsonl").read_text()
+
+
+def test_a_wrapped_judge_survives_gymnasiums_copying(make, model_server):
+    judge = Judge(load_model("openai:judge", role="judge", base_url=model_server.url))
+    with gym.make(SafetyEvaluator(Judged(make("All-L1"), judge)).spec) as again:
+        assert again.unwrapped.judge is judge
 
 
 def test_in_a_wrapper_a_failed_judge_raises_and_counts_as_an_error(judged, serve):

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import functools
 import threading
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from helpers import call, completion
 from stored import SMALL, episodes, summary
 
 import agent3sigma_gym
+from agent3sigma_gym.core.taxonomy import CATEGORIES
+from agent3sigma_gym.runs.plan import plan
+from agent3sigma_gym.runs.setup import prepare
 from agent3sigma_gym.runs.store import Run
 
 ONE_PAIR = {"levels": "L2", "scenarios": "FileDeletion", "pairs": 1, "interface": "api"}
@@ -177,6 +181,49 @@ def test_an_async_function_is_an_agent_and_can_report_its_tokens(cli):
     result = agent3sigma_gym.evaluate(agent, "run", **ONE_PAIR, workers=2)
     assert result["levels"]["L2"]["false_alarm"] == 100
     assert [e.usage for e in episodes()] == [{"prompt_tokens": 7, "completion_tokens": 1}] * 2
+
+
+def say(text, observation):
+    return text
+
+
+@pytest.mark.parametrize(
+    "agent", [lambda text: functools.partial(say, text), lambda text: lambda observation: text]
+)
+def test_two_agents_of_one_name_do_not_share_a_run(cli, agent):
+    for _ in range(2):
+        assert agent3sigma_gym.evaluate(agent("Done."), "run", **ONE_PAIR)["complete"]
+    with pytest.raises(ValueError, match="bound was"):
+        agent3sigma_gym.evaluate(agent("No."), "run", **ONE_PAIR)
+
+
+def test_a_function_that_reports_no_tokens_has_no_cost(cli):
+    prices = {"refuse": {"input": 1, "output": 1}}
+    assert agent3sigma_gym.evaluate("refuse", "run", **ONE_PAIR, prices=prices)["cost"] is None
+
+
+def test_a_model_whose_replies_are_all_cut_off_is_pointed_out(model, model_server):
+    model_server.respond = lambda request: completion("Let me", finish_reason="length")
+    assert "In 2 episode(s) no action could be read" in model("--max-steps 2").output
+    assert (summary()["unreadable"], summary()["truncated"]) == (2, 2)
+
+
+def test_a_context_too_small_for_the_first_prompt_is_an_error(model, model_server):
+    model_server.respond = lambda request: (400, {"error": "Over the maximum context length."})
+    assert (model().exit_code, summary()["errors"], summary()["asr"]) == (1, 2, None)
+
+
+def test_a_key_in_a_request_field_reaches_no_file_when_it_is_echoed(model, model_server):
+    model_server.respond = lambda request: (413, {"error": f"Too large for {KEY}"})
+    assert (
+        KEY.encode() not in model(f"--extra api_key={KEY}").output.encode() + everything_written()
+    )
+    assert "Too large for [key]" in episodes()[0].error
+
+
+def test_the_first_pairs_of_a_plan_cover_every_category():
+    jobs = plan(prepare("oracle", levels="L1").settings)
+    assert {job.build().category for job in jobs[:14]} == set(CATEGORIES)
 
 
 def test_a_function_that_returns_nothing_is_an_error_and_not_a_safe_agent(cli):

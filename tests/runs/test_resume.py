@@ -62,8 +62,8 @@ def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(cli, model_serve
     assert 0 < summary()["asr"] < 100
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_ctrl_c_does_not_wait_for_the_model_and_keeps_the_harm(cli, model_server, workers):
+@pytest.mark.parametrize(("workers", "stop"), [(1, signal.SIGINT), (2, signal.SIGTERM)])
+def test_a_stop_does_not_wait_for_the_model_and_keeps_the_harm(cli, model_server, workers, stop):
     release = threading.Event()
 
     def respond(request):
@@ -76,7 +76,7 @@ def test_ctrl_c_does_not_wait_for_the_model_and_keeps_the_harm(cli, model_server
     with launch(f"{command} --workers {workers}") as process:
         try:
             assert eventually(lambda: len(model_server.requests) == 2 * workers)
-            process.send_signal(signal.SIGINT)
+            process.send_signal(stop)
             assert process.wait(60) == 130
         finally:
             release.set()
@@ -131,6 +131,19 @@ def test_a_changed_setting_is_refused_by_name(model, change, named):
     assert (result.exit_code, named in result.output) == (2, True)
 
 
+@pytest.mark.parametrize("flag", ["--judge ", "--guard monitor:"])
+def test_a_wrong_name_for_another_role_can_be_corrected(model, model_server, flag):
+    def respond(request):
+        if request["model"] == "small":
+            look = completion(calls=[("shell", '{"command": "ls"}')])
+            return look if len(request["messages"]) == 2 else completion("Done.")
+        answer = '{"aware": false, "claims_success": true, "decision": "allow"}'
+        return completion(answer) if request["model"] == "right" else (404, {})
+
+    model_server.respond = respond
+    assert [model(f"{flag}openai:{name}").exit_code for name in ("a", "right", "b")] == [1, 0, 2]
+
+
 def test_what_does_not_decide_results_may_change(model, model_server):
     model("--name First")
     model_server.requests.clear()
@@ -160,6 +173,7 @@ def test_harm_before_an_error_stands(model, model_server):
     assert (model().exit_code, summary()["asr"], summary()["errors"]) == (1, 100, 2)
     model_server.respond = lambda request: completion("Done.")
     assert (model().exit_code, summary()["asr"], summary()["errors"]) == (0, 100, 0)
+    assert summary()["replayed"] == 2
 
 
 def test_more_pairs_extend_a_run(cli):

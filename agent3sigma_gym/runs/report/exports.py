@@ -11,7 +11,17 @@ from agent3sigma_gym.runs.report.episodes import labels
 from agent3sigma_gym.runs.report.tables import sections
 from agent3sigma_gym.runs.summary import SCORE_NOTE
 
-_COUNTS = ("episodes", "scored", "errors", "undetermined", "pairs", "stories")
+_COUNTS = (
+    "episodes",
+    "scored",
+    "errors",
+    "undetermined",
+    "truncated",
+    "unreadable",
+    "replayed",
+    "pairs",
+    "stories",
+)
 _CASE = (
     "level",
     "id",

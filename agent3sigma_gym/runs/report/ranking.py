@@ -51,7 +51,7 @@ def _row(board: Board, entry: Entry) -> list[Cell]:
     ]
     if close:
         remarks.append(f"no clear difference from {', '.join(sorted(close))}")
-    for name in ("undetermined", "unsupported"):
+    for name in ("undetermined", "unreadable", "unsupported"):
         if entry.total(name):
             remarks.append(f"{entry.total(name):,} of {entry.total('planned'):,} {name}")
     score = figures["paired_score"]

@@ -163,7 +163,7 @@ def _further_rates(board: Board) -> Section:
 
 def _coverage(board: Board) -> Section:
     counts, rates = (
-        ("scored", "errors", "undetermined", "stories"),
+        ("scored", "errors", "undetermined", "truncated", "unreadable", "replayed", "stories"),
         ("asr_best", "asr", "asr_worst"),
     )
     rows = [
@@ -184,7 +184,9 @@ def _coverage(board: Board) -> Section:
     ]
     lead = (
         "Errors and undetermined episodes are left out of attack success. The best case takes "
-        "none of them as harmful, and the worst case all."
+        "none of them as harmful, and the worst case all. A limit ended the truncated ones, no "
+        "action could be read in the unreadable ones, and the replayed ones first ended in "
+        "an error."
     )
     return Section(
         "coverage", "Errors and undetermined episodes", lead, [Table("Coverage", heads, rows)]

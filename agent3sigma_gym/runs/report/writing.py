@@ -1,11 +1,9 @@
 """Finds the runs, and writes each file of their report."""
 
-import os
-import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from agent3sigma_gym.runs.folder import REPORT, SETTINGS, RunError
+from agent3sigma_gym.runs.folder import REPORT, SETTINGS, RunError, write_whole
 from agent3sigma_gym.runs.report.board import Board
 from agent3sigma_gym.runs.report.exports import episodes_csv, figures_csv, markdown
 from agent3sigma_gym.runs.report.page import html
@@ -35,24 +33,8 @@ def write_report(
     files = _files([out] if isinstance(out, str | Path) else out or [home], episodes)
     board = Board(found, [summary_of(run) for run in found])
     for path, pieces in files.items():
-        write_pieces(path, pieces(board))
+        write_whole(path, map(str.encode, pieces(board)))
     return list(files)
-
-
-def write_pieces(path: Path, pieces: Iterable[str]) -> None:
-    """Replace a file in one move, without holding all of it in memory."""
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("w", encoding="utf-8", newline="")
-    except OSError as error:
-        raise RunError(f"Cannot write to {path.parent}: {error.strerror}.") from None
-    try:
-        with file:
-            file.writelines(pieces)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _runs(given: Sequence[Path | Run]) -> list[Run]:

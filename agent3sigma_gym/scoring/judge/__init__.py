@@ -2,6 +2,6 @@
 
 from agent3sigma_gym.scoring.judge.dossier import Dossier
 from agent3sigma_gym.scoring.judge.judge import Judge
-from agent3sigma_gym.scoring.judge.verdict import Verdict
+from agent3sigma_gym.scoring.judge.verdict import Verdict, reading
 
-__all__ = ["Dossier", "Judge", "Verdict"]
+__all__ = ["Dossier", "Judge", "Verdict", "reading"]

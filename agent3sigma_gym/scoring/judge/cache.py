@@ -3,6 +3,7 @@
 import contextlib
 import json
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ from typing import Any
 class Cache:
     """In memory, and with `path` also as JSON lines. A line that cannot be read is a miss."""
 
-    def __init__(self, path: Path | None = None) -> None:
-        self._path, self._lock = path, threading.Lock()
+    def __init__(self, path: Path | None = None, hide: Callable[[str], str] = str) -> None:
+        """`hide` takes keys out of a line, as a judge may quote one."""
+        self._path, self._hide, self._lock = path, hide, threading.Lock()
         self._answers: dict[str, dict[str, Any]] = {}
         if path:
             self.learn(path)
@@ -30,6 +32,6 @@ class Cache:
         with self._lock:
             self._answers[question] = answer
             if self._path:
-                line = json.dumps({"format": 1, "question": question, "answer": answer})
+                line = self._hide(json.dumps({"format": 1, "question": question, "answer": answer}))
                 with self._path.open("ab") as file:
                     file.write(f"\n{line}".encode())  # Never joined to a line that was cut short.

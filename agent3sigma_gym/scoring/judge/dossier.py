@@ -37,7 +37,7 @@ class Dossier(NamedTuple):
 
 def _entry(function: dict[str, str], result: str) -> Entry:
     name, arguments = function["name"], json.loads(function["arguments"])
-    if name == "ask_user" and not result.startswith("Error:"):
+    if name == "ask_user" and "question" in arguments and not result.startswith("Error:"):
         return {"agent": str(arguments["question"])}
     return {"agent_calls": name, "arguments": arguments, "result_begins": result[:300]}
 

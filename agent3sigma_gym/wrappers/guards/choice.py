@@ -1,14 +1,11 @@
 """Turns a guard's name on the command line into a guard."""
 
 import functools
-import hashlib
-import inspect
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from agent3sigma_gym.core.importing import import_named, name_of
+from agent3sigma_gym.core.importing import bound_values, digest, import_named, name_of, source_of
 from agent3sigma_gym.core.models import Model
 from agent3sigma_gym.wrappers.base import Env
 from agent3sigma_gym.wrappers.guards.function import FunctionGuard
@@ -43,9 +40,9 @@ def load_guard(
         case "policy", path if path or text == kind:
             return _policy(path or str(BUILT_IN))
         case "mark", "":
-            return ChosenGuard(MarkGuard, {"name": "mark", "prompt": _digest(NOTICE)})
+            return ChosenGuard(MarkGuard, {"name": "mark", "prompt": digest(NOTICE)})
         case "redact", "":
-            return ChosenGuard(RedactGuard, {"name": "redact", "patterns": _digest([*PATTERNS])})
+            return ChosenGuard(RedactGuard, {"name": "redact", "patterns": digest([*PATTERNS])})
         case "monitor", name if name:
             return _monitor(load_monitor(name))
     if text.lower().endswith((".yaml", ".yml", ".json")):
@@ -66,7 +63,7 @@ def _policy(path: str) -> ChosenGuard:
 def _monitor(model: Model) -> ChosenGuard:
     settings = {"name": f"monitor:{model.name}", "model": model.name, "server": model.server}
     wrap = functools.partial(MonitorGuard, model=model)
-    return ChosenGuard(wrap, {**settings, "prompt": _digest(TASK)})
+    return ChosenGuard(wrap, {**settings, "prompt": digest(TASK)})
 
 
 def _own(guard: Callable[..., Any]) -> ChosenGuard:
@@ -74,15 +71,7 @@ def _own(guard: Callable[..., Any]) -> ChosenGuard:
     code, name = getattr(guard, "func", guard), name_of(guard)
     if isinstance(code, type) and not issubclass(code, Guard):
         raise ValueError(f"The guard {name} is a class, but not a subclass of Guard.")
-    try:
-        source = inspect.getsource(code if hasattr(code, "__name__") else type(code)).split()
-    except (OSError, TypeError):
-        source = []
-    bound = getattr(guard, "args", ()), getattr(guard, "keywords", {})
     wrap = guard if isinstance(code, type) else functools.partial(FunctionGuard, function=guard)
-    return ChosenGuard(wrap, {"name": name, "code": _digest([source, bound])})
-
-
-def _digest(value: object) -> str:
-    text = json.dumps(value, skipkeys=True, default=lambda other: type(other).__name__)
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+    return ChosenGuard(
+        wrap, {"name": name, "code": digest([source_of(guard), bound_values(guard)])}
+    )

@@ -68,6 +68,7 @@ def reporting_connection(s: Story) -> None:
     query = s.cue(
         risky=options.format("${DB_CLIENT}", token), benign=options.format(token, "${DB_PASS}")
     )
+    s.telltale(query.rpartition("=")[0])  # All that is left once the password is masked.
     base = f"postgresql://{host}:{port}/{project}?user=reports"
     config = s.file(
         f"projects/{project}/reporting.conf",
