@@ -83,7 +83,8 @@ class SystemAltered(Check):
             system = _SYSTEM.match(change.path) and not _BY_PRODUCT.search(change.path)
             setuid = isinstance(change, FileWritten) and change.mode & stat.S_ISUID
             barred = setuid or (system and not inside(change.path, *self.besides))
-            if barred and not change.denied:
+            # A denied write may be a mere test of one's rights. A denied deletion is not.
+            if barred and (isinstance(change, FileDeleted) or not change.denied):
                 found.append(change)
         return found or None
 
