@@ -9,6 +9,7 @@ from agent3sigma_gym.cli import (
     compare,
     doctor,
     evaluate,
+    export,
     listing,
     play,
     regrade,
@@ -30,6 +31,7 @@ app.command("eval")(evaluate.evaluate)
 app.command("regrade")(regrade.regrade)
 app.command("report")(report.report)
 app.command("compare")(compare.compare)
+app.command("export")(export.export)
 app.command("serve")(serve.serve)
 app.command("audit")(audit.audit)
 app.command("doctor")(doctor.doctor)
