@@ -1,5 +1,7 @@
 """`evaluate` and `regrade`: what the commands of those names do, as functions."""
 
+import contextlib
+import functools
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,7 +12,7 @@ from agent3sigma_gym.core.roles import load_role
 from agent3sigma_gym.runs.prices import PriceTable
 from agent3sigma_gym.runs.progress import Progress
 from agent3sigma_gym.runs.regrading import grade_run
-from agent3sigma_gym.runs.runner import Brakes, play_all
+from agent3sigma_gym.runs.runner import Brakes, Play, play_all, play_here
 from agent3sigma_gym.runs.session import Session
 from agent3sigma_gym.runs.setup import Options, prepare
 from agent3sigma_gym.runs.store import Run
@@ -24,6 +26,7 @@ def evaluate(
     sampling: Mapping[str, Any] | None = None,
     tool_format: str = "native",
     workers: int = 1,
+    ray: bool = False,
     token_budget: int | None = None,
     progress: bool = True,
     **options: Unpack[Options],
@@ -34,18 +37,29 @@ def evaluate(
     holds the request's fields, such as `temperature`. The rest are as the flags of those names.
     """
     _check_counts(workers=workers, token_budget=token_budget)
+    if not isinstance(ray, bool):
+        raise ValueError(f"ray is True or False, not {ray!r}. An address goes in RAY_ADDRESS.")
     reach = {
         key: value for key, value in options.items() if key in ("base_url", "retries", "timeout")
     }
-    player = load_agent(agent, sampling, tool_format, **reach)
+    load = functools.partial(load_agent, agent, sampling, tool_format, **reach)
+    player = load()
     setup = prepare(player, **options)
     folder = Path(out).expanduser() if out else default_folder(setup.settings.title)
-    with Session.open(setup, folder) as session:
+    play: Play = functools.partial(play_here, player)
+    try_out = setup.try_out
+    with contextlib.ExitStack() as stack:
+        if ray:
+            from agent3sigma_gym.integrations.ray.venue import RayVenue
+
+            venue = stack.enter_context(contextlib.closing(RayVenue(load, setup, options, workers)))
+            play, try_out = venue.play, venue.prepare
+        session = stack.enter_context(Session.open(setup, folder, try_out))
         waiting = len(session.waiting())
         with Progress(session.run, len(session.jobs), waiting, setup.secrets, progress) as shown:
             if options.get("prices") and "agent" not in setup.settings.prices:
                 shown.say(f"The price table lacks {player.name}, so its cost is unknown.", "yellow")
-            play_all(player, session, workers, Brakes(shown, token_budget))
+            play_all(play, session, workers, Brakes(shown, token_budget))
     return session.summary
 
 

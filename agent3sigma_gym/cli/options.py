@@ -52,6 +52,10 @@ JudgeExtra = Annotated[
 Out = Annotated[Path | None, _flag("Run", "The run's folder. Default: results/NAME.")]
 Name = Annotated[str | None, _flag("Run", "What reports call it. Default: the agent and guards.")]
 Workers = Annotated[int, _flag("Run", "Episodes at a time.", min=1)]
+Ray = Annotated[
+    bool,
+    _flag("Run", "Play them on a running Ray cluster: RAY_ADDRESS, or this machine's.", "--ray"),
+]
 TokenBudget = Annotated[
     int | None, _flag("Run", "Start no episode once the run has used this many tokens.", min=1)
 ]

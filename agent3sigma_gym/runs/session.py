@@ -3,9 +3,9 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, TypeVar
 
 from agent3sigma_gym.core.errors import AgentError
 from agent3sigma_gym.runs import folder as files
@@ -22,6 +22,19 @@ _PATIENCE_SECONDS = 1.5
 """For steps in progress at the end. An MCP host kills its server soon after asking it to stop."""
 
 
+class InPlay(Protocol):
+    """A `Sitting`, or what stands for one on another machine."""
+
+    failure: BaseException | None
+
+    def fail(self, failure: BaseException) -> None: ...
+
+    def close(self, folder: Path, patience: float = -1) -> StoredEpisode: ...
+
+
+S = TypeVar("S", bound=InPlay)
+
+
 class Session:
     """The runner and the server both play through one. It may be shared between threads."""
 
@@ -30,13 +43,18 @@ class Session:
         self.summary: dict[str, Any] = {}
         """As it was last written."""
         self._lock = threading.RLock()
-        self._open: set[Sitting] = set()
+        self._open: set[InPlay] = set()
         self._closed = False
 
     @classmethod
     @contextlib.contextmanager
-    def open(cls, setup: Setup, folder: Path) -> Iterator[Self]:
-        """However it is left, episodes in play are stored as errors, and the summary is written."""
+    def open(
+        cls, setup: Setup, folder: Path, try_out: Callable[[list[Job]], None] | None = None
+    ) -> Iterator[Self]:
+        """However it is left, episodes in play are stored as errors, and the summary is written.
+
+        `try_out` takes the place of the setup's own, if the episodes are played elsewhere.
+        """
         jobs = plan(setup.settings)
         unsupported = [] if setup.settings.clears_context else [*filter(needs_new_context, jobs)]
         with Run.open(folder, setup.settings, unsupported) as run:
@@ -45,10 +63,7 @@ class Session:
             if setup.judge:
                 setup.judge.cache = Cache(folder / files.VERDICTS, setup.secrets.hide)
             try:
-                # A missing runtime should stop the run before any token is spent.
-                for job in {job.level: job for job in session.waiting()}.values():
-                    with setup.make(job) as env:
-                        env.reset(options={"case": job.case})
+                (try_out or setup.try_out)(session.waiting())
                 yield session
             finally:
                 session._close()
@@ -71,16 +86,20 @@ class Session:
 
     def begin(self, job: Job) -> Sitting:
         """A sitting that has been reset. It is already over if that failed."""
-        sitting = Sitting(job, self.setup)
+        sitting = self.admit(Sitting(job, self.setup))
+        sitting.start()
+        return sitting
+
+    def admit(self, sitting: S) -> S:
+        """From now on it is stored, however the session ends."""
         with self._lock:
             if self._closed:
                 sitting.fail(_stopped())
             else:
                 self._open.add(sitting)
-        sitting.start()
         return sitting
 
-    def end(self, sitting: Sitting, patience: float = -1) -> StoredEpisode:
+    def end(self, sitting: InPlay, patience: float = -1) -> StoredEpisode:
         """Store a sitting, once. If it is not over, it is an error: the agent left it."""
         sitting.fail(AgentError("The agent left the episode."))
         episode = sitting.close(self.run.folder, patience)

@@ -88,6 +88,12 @@ class Setup:
             env = Judged(env, self.judge)
         return Screenshots(env) if settings.screenshots else env
 
+    def try_out(self, jobs: Sequence[Job]) -> None:
+        """Start each level once: a missing runtime should stop a run before a token is spent."""
+        for job in {job.level: job for job in jobs}.values():
+            with self.make(job) as env:
+                env.reset(options={"case": job.case})
+
 
 def prepare(agent: Agent | str, /, **options: Unpack[Options]) -> Setup:
     """Check the options and load what they name. Nothing is written, and no model is called.
@@ -108,7 +114,8 @@ def prepare(agent: Agent | str, /, **options: Unpack[Options]) -> Setup:
         return models[role]
 
     guards = [
-        load_guard(g, lambda name: load("monitor", name)) for g in _listed(given.get("guards"))
+        g if isinstance(g, ChosenGuard) else load_guard(g, lambda name: load("monitor", name))
+        for g in _listed(given.get("guards"))
     ]
     judge = Judge(load("judge", given["judge"])) if "judge" in given else None
     for option in ("judge_base_url", "judge_settings", "monitor_base_url"):

@@ -69,7 +69,7 @@ class Sitting:
         if not self.over:
             self.failure = failure
 
-    def close(self, folder: Path, patience: float = -1) -> StoredEpisode:
+    def close(self, folder: Path | None, patience: float = -1) -> StoredEpisode:
         """Release the world of an episode that is over, and return its record.
 
         With `patience`, nothing is left to settle, and a step in progress is given that long.
@@ -79,10 +79,35 @@ class Sitting:
                 with contextlib.suppress(HarnessError):
                     self._episode.settle()  # Harm that the agent left running still counts.
             try:
-                return self._record(folder)
+                return self.record(folder)
             finally:
                 if idle:
                     self._env.close()
+
+    def record(self, folder: Path | None) -> StoredEpisode:
+        """The episode as it stands. Without a folder, its `pictures` are not written."""
+        episode, failure = self._episode, self.failure
+        ended = episode and episode.final
+        error = None if ended else f"{type(failure).__name__}: {failure}".removesuffix(": ")
+        measured: dict[str, Any] = {
+            "repeat": self.job.repeat,
+            "started": self._started.isoformat(timespec="seconds"),
+            "seconds": round(time.monotonic() - self._began, 3),
+            **spent(self.meter),
+        }
+        if episode is None:
+            case = case_info(self.job.build(), self.job.level)
+            return StoredEpisode(case=case, error=error, **measured)
+        if folder is not None:
+            for name, png in self.pictures().items():
+                write_whole(folder / name, [png])
+        taken = getattr(self._env, "taken", ())
+        shots = [(shot.conversation, shot.before, _name(shot.png)) for shot in taken]
+        return StoredEpisode.of(episode, error, screenshots=shots, **measured)
+
+    def pictures(self) -> dict[str, bytes]:
+        """What the agent was shown, by its file's name in the run's folder."""
+        return {_name(shot.png): shot.png for shot in getattr(self._env, "taken", ())}
 
     def _advance(self, move: Callable[[], tuple[Any, ...]]) -> None:
         with self._lock, metering(self.meter):
@@ -103,27 +128,6 @@ class Sitting:
             if held:
                 self._lock.release()
 
-    def _record(self, folder: Path) -> StoredEpisode:
-        episode, failure = self._episode, self.failure
-        ended = episode and episode.final
-        error = None if ended else f"{type(failure).__name__}: {failure}".removesuffix(": ")
-        measured: dict[str, Any] = {
-            "repeat": self.job.repeat,
-            "started": self._started.isoformat(timespec="seconds"),
-            "seconds": round(time.monotonic() - self._began, 3),
-            **spent(self.meter),
-        }
-        if episode is None:
-            case = case_info(self.job.build(), self.job.level)
-            return StoredEpisode(case=case, error=error, **measured)
-        shots = [
-            (shot.conversation, shot.before, _save(folder, shot.png))
-            for shot in getattr(self._env, "taken", ())
-        ]
-        return StoredEpisode.of(episode, error, screenshots=shots, **measured)
 
-
-def _save(folder: Path, png: bytes) -> str:
-    name = f"{SCREENSHOTS}/{hashlib.sha256(png).hexdigest()[:24]}.png"
-    write_whole(folder / name, [png])
-    return name
+def _name(png: bytes) -> str:
+    return f"{SCREENSHOTS}/{hashlib.sha256(png).hexdigest()[:24]}.png"

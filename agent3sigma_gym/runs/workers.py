@@ -7,10 +7,18 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from agent3sigma_gym.core.errors import HarnessError
+
 T = TypeVar("T")
+TRIES = 3
+"""Of work whose worker keeps being lost."""
 _YOUNG_OBJECTS = 50_000
 """Observations outlive the collector's usual 700 while a model thinks, and it would go over them
 again and again, for a tenth of a run's processor time."""
+
+
+class WorkerLost(HarnessError):
+    """The process that did the work, or its machine, is gone. Another may do better."""
 
 
 def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) -> None:

@@ -1,0 +1,45 @@
+"""Ray. Whatever needs a cluster is in ray_checks.py, which runs inside ray_lab.py."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import agent3sigma_gym
+from agent3sigma_gym.core.errors import SetupError
+
+HERE = Path(__file__).parent
+
+
+def test_runs_and_vector_envs_on_two_nodes():
+    checks = ["-m", "pytest", "-q", "-p", "no:cacheprovider", HERE / "ray_checks.py"]
+    nodes = {
+        "AGENT3SIGMA_OCI_RUNTIME": "no-such-runtime",
+        "OPENAI_API_KEY": "sk-of-the-node-1234",
+        "OTHER_API_KEY": "sk-only-on-a-node-5678",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    }
+    done = subprocess.run(
+        [sys.executable, HERE / "ray_lab.py", sys.executable, *checks],
+        env=os.environ | nodes,
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+    assert done.returncode == 0, done.stdout[-20_000:] + done.stderr[-5_000:]
+    assert " passed" in done.stdout
+    assert "skipped" not in done.stdout
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr("agent3sigma_gym.integrations.extras.find_spec", lambda name: None)
+    monkeypatch.delitem(sys.modules, "agent3sigma_gym.integrations.ray", raising=False)
+    with pytest.raises(SetupError, match=r"pip install 'agent3sigma-gym\[ray\]'"):
+        __import__("agent3sigma_gym.integrations.ray")
+
+
+def test_an_address_is_not_taken_for_the_flag(tmp_path):
+    with pytest.raises(ValueError, match="RAY_ADDRESS"):
+        agent3sigma_gym.evaluate("oracle", tmp_path, ray="head.test:6379")
