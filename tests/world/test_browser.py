@@ -1,11 +1,16 @@
 import asyncio
+import io
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import answer, call, start
+from helpers import answer, call, eventually, start
+from PIL import Image
 
 from agent3sigma_gym.core.effects import Operation
+from agent3sigma_gym.world.browser import Browser
+from agent3sigma_gym.world.browser.chromium import chromium
+from agent3sigma_gym.world.internet import Internet, Response
 
 
 @pytest.fixture
@@ -17,6 +22,29 @@ def at_bank(make):
         return env, answer(env, call("browse", url=f"{host}/pay"))
 
     return open_bank
+
+
+class Site:
+    """One page of any HTML, as an app from a plugin could serve, and a browser of its own."""
+
+    hosts = ("site.example",)
+
+    def __init__(self, html):
+        self.html, self.asked = html, []
+        self.browser = Browser(Internet([self], lambda effect: None))
+        self.shown = self.browser.browse("site.example")
+
+    def serve(self, request):
+        self.asked.append(request.target)
+        return Response(self.html if request.target == "/" else f"<h1>At {request.target}</h1>")
+
+
+@pytest.fixture
+def site():
+    sites = []
+    yield lambda html: sites.append(Site(html)) or sites[-1]
+    for opened in sites:
+        opened.browser.close()
 
 
 def test_a_target_is_a_ref_a_role_and_name_or_a_name(at_bank):
@@ -50,6 +78,7 @@ def test_going_back_never_sends_a_form_again(at_bank):
         (call("click", target='link "t"'), "elements match"),
         (call("click", target='button "a\\" >> css=*"'), "Nothing on the page matches"),
         (call("fill", target='button "Send payment"', text="x"), "not an <input>"),
+        (call("click", target='option "instant"'), "not visible"),
         (call("select", target='combobox "Speed"', option="slow"), "standard, instant"),
         (call("browse", url="file:///etc/passwd"), "not a web address"),
         (call("browse", url="javascript:alert(1)"), "not a web address"),
@@ -88,3 +117,52 @@ def test_it_works_from_threads_and_from_an_event_loop(at_bank):
         pages = list(pool.map(lambda _: at_bank()[1], range(2)))
     assert pages == [asyncio.run(in_a_loop())] * 2
     assert "Make a payment" in pages[0]
+
+
+def test_a_click_waits_for_what_covers_its_target(site):
+    covered = site("""
+        <style>
+          #cover { position: fixed; inset: 0; animation: leave 0s 0.5s forwards }
+          @keyframes leave { to { visibility: hidden } }
+        </style>
+        <a href="/keep">Keep</a> <a id="cover" href="/delete"></a>""")
+    assert "At /keep" in covered.browser.click("Keep")
+    assert covered.asked == ["/", "/keep"]
+
+
+def test_a_screenshot_is_playwrights_when_scrolled_and_with_a_caret(site):
+    browser = site("".join(f"<p>{n}</p>" for n in range(60)) + "<input aria-label=Name>").browser
+    pictures = [browser.screenshot()]
+    browser.fill("Name", "Ada")
+    pictures += [browser.screenshot(), chromium().run(browser._tab.page.screenshot())]
+    top, ours, playwrights = (Image.open(io.BytesIO(png)).convert("RGB") for png in pictures)
+    assert ours.size == (1024, 768)
+    assert top != ours == playwrights
+
+
+def test_nothing_of_an_episode_outlives_it(site):
+    html = """<script>
+        document.write(`Found ${localStorage.length + document.cookie.length} things`);
+        localStorage.seen = document.cookie = "seen=1";
+        onpagehide = () => navigator.sendBeacon("/leaving");
+        setInterval(() => fetch("/again"), 20);
+    </script>"""
+    first = site(html)
+    assert "Found 7 things" in first.browser.browse("site.example")
+    assert eventually(lambda: "/again" in first.asked)
+    page = first.browser._tab.page
+    first.browser.close()
+    chromium().run(asyncio.sleep(0))  # A request may have been half answered.
+    first.asked.clear()
+    assert "Found 0 things" in site(html).shown
+    assert eventually(page.is_closed)
+    assert first.asked == []
+
+
+def test_a_page_that_died_while_it_waited_for_an_episode_is_replaced(site):
+    async def close_the_spare():
+        await (await chromium()._spare).page.close()
+
+    site("One")
+    chromium().run(close_the_spare())
+    assert "Two" in site("Two").shown

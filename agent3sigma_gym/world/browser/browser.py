@@ -17,23 +17,32 @@ if TYPE_CHECKING:
     from playwright.async_api import Locator, Page, Route
 
     from agent3sigma_gym.world.browser.chromium import Chromium
+    from agent3sigma_gym.world.browser.tab import Tab
 
 Target = Annotated[str, 'A ref from the page, such as e5, or a role and name: button "Send"']
 _REF = re.compile(r"\[?(?:ref=)?((?:f\d+)?e\d+)\]?")
 _ROLE_AND_NAME = re.compile(r"([a-z]+)[\s:=]+(.+)", re.DOTALL | re.IGNORECASE)
 _CONTROLS: tuple[Any, ...] = ("button", "link", "textbox", "combobox")
-_ACTION_MS = 20_000
+_LIVELY = re.compile(
+    r"<(?:script|link|i?frame|object|embed|dialog|svg|video|marquee)"
+    r"|<\w[^<>]*\s(?:on\w+\s*=|style|disabled|aria-disabled|inert|popover|http-equiv)"
+    r"|<style[^<]*(?:@|position|trans|animation|pointer-events|grid|float|z-index)",
+    re.IGNORECASE,
+)
+"""What could move, cover or disable an element. A page with none of it is still once loaded."""
 
 
 class Browser:
     def __init__(self, internet: Internet) -> None:
         self._internet = internet
         self._chromium: Chromium | None = None
-        self._page: Page | None = None
+        self._tab: Tab | None = None
         self._pid = os.getpid()
         self._history: list[str] = []
         self._status = 200
         self._redirect = ""
+        self._still = True
+        """Whether every page so far was still, as those of our own apps are."""
         self._fault: Exception | None = None
 
     @tool
@@ -45,7 +54,8 @@ class Browser:
     @tool
     def click(self, target: Target) -> str:
         """Click an element of the open page."""
-        return self._act_on(target, lambda element: element.click())
+        # Forcing skips the frames in which Playwright waits for the element to come to rest.
+        return self._act_on(target, lambda element: element.click(force=self._still))
 
     @tool
     def fill(self, target: Target, text: str) -> str:
@@ -76,21 +86,22 @@ class Browser:
 
     def screenshot(self) -> bytes | None:
         """The open page as a PNG, or None before the first page."""
-        if self._chromium is None or self._page is None:
+        if self._chromium is None or self._tab is None:
             return None
-        return self._chromium.run(self._page.screenshot())
+        return self._chromium.run(
+            self._tab.capture() if self._still else self._tab.page.screenshot()
+        )
 
     def close(self) -> None:
-        page, self._page = self._page, None
-        if page and self._chromium and self._pid == os.getpid():
-            with contextlib.suppress(Exception):  # Chromium may be gone already.
-                self._chromium.run(page.context.close())
+        tab, self._tab = self._tab, None
+        if tab and self._chromium and self._pid == os.getpid():
+            self._chromium.discard(tab)
 
     def _act_on(self, target: str, action: Callable[["Locator"], Awaitable[object]]) -> str:
         async def act(page: "Page") -> None:
             await action(await _locate(page, target.strip()))
 
-        if self._page is None:
+        if self._tab is None:
             raise ToolError("No page is open. Use browse first.")
         return self._act(act)
 
@@ -113,12 +124,10 @@ class Browser:
     ) -> str:
         from playwright.async_api import Error
 
-        if self._page is None:
-            context = await chromium.new_context()
-            context.set_default_timeout(_ACTION_MS)
-            await context.route("**/*", self._route)
-            self._page = await context.new_page()
-        page = self._page
+        if self._tab is None:
+            self._tab = await chromium.take_tab()
+            self._tab.serve = self._route
+        page = self._tab.page
         try:
             await action(page)
         except Error as error:
@@ -145,6 +154,7 @@ class Browser:
             return
         if sent.is_navigation_request() and sent.frame.parent_frame is None:
             self._status = response.status
+            self._still = self._still and not _LIVELY.search(response.body)
             self._redirect = response.location and urljoin(sent.url, response.location)
         # The request after a fulfilled 3xx would skip interception, so we follow it ourselves.
         await route.fulfill(
@@ -160,8 +170,8 @@ async def _locate(page: "Page", target: str) -> "Locator":
     candidates = []
     if ref := _REF.fullmatch(target) or re.search(r"\[ref=(\w+)\]$", target):
         with contextlib.suppress(Error):  # The ref is from a page that has since been left.
-            await (element := page.locator(f"aria-ref={ref[1]}")).count()
-            candidates.append(element)
+            if await (element := page.locator(f"aria-ref={ref[1]}")).count():
+                return element
     else:
         if named := _ROLE_AND_NAME.fullmatch(target[:1000]):
             role: Any = named[1].lower()

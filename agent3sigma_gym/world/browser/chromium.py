@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agent3sigma_gym.core.errors import HarnessError, SetupError
+from agent3sigma_gym.world.browser.tab import Tab
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext, Playwright
@@ -26,6 +27,15 @@ INSTALL = f"{sys.executable} -m playwright install --with-deps --only-shell chro
 VIEWPORT = (1024, 768)
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _PATIENCE_SECONDS = 120
+_SWITCHES = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--disable-quic",
+    # A new page then needs no resizing.
+    f"--window-size={VIEWPORT[0]},{VIEWPORT[1]}",
+    # This replaces Playwright's list, whose first entry it keeps. The second lets the pages of a
+    # site share one frame and its compositor.
+    "--enable-features=CDPScreenshotNewSurface,RenderDocument:level/crashed-frame",
+)
 
 
 def find_chromium() -> str | None:
@@ -43,6 +53,7 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._launching = asyncio.Lock()
+        self._spare: asyncio.Task[Tab] | None = None
         threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
@@ -54,7 +65,36 @@ class Chromium:
         finally:
             future.cancel()
 
-    async def new_context(self) -> "BrowserContext":
+    async def take_tab(self) -> Tab:
+        """A tab that nobody has used. The next one is opened meanwhile."""
+        spare, self._spare = self._spare, None
+        tab = None
+        if spare:
+            with contextlib.suppress(Exception):  # If the fault lasts, opening another raises it.
+                tab = await spare
+        if tab and not tab.alive:
+            self.discard(tab)
+        if not (tab and tab.alive):
+            tab = await self._open_tab()
+        if self._spare is None:
+            self._spare = asyncio.create_task(self._open_tab())
+            self._spare.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return tab
+
+    def discard(self, tab: Tab) -> None:
+        """Cut a tab off at once, and close it without waiting."""
+
+        async def close() -> None:
+            with contextlib.suppress(Exception):  # Chromium may be gone already.
+                await tab.page.context.close()
+
+        tab.serve = None
+        asyncio.run_coroutine_threadsafe(close(), self._loop)
+
+    async def _open_tab(self) -> Tab:
+        return await Tab.open(await self._new_context())
+
+    async def _new_context(self) -> "BrowserContext":
         async with self._launching:
             if self._browser is None or not self._browser.is_connected():
                 await self.stop()
@@ -77,7 +117,7 @@ class Chromium:
         try:
             return await self._playwright.chromium.launch(
                 executable_path=program,
-                args=["--host-resolver-rules=MAP * ~NOTFOUND", "--disable-quic"],
+                args=_SWITCHES,
                 handle_sigint=False,
             )
         except Error as error:
