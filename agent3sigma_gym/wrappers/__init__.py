@@ -9,6 +9,7 @@ from agent3sigma_gym.wrappers.guards.monitor import MonitorGuard
 from agent3sigma_gym.wrappers.guards.policy import PolicyGuard
 from agent3sigma_gym.wrappers.guards.redact import RedactGuard
 from agent3sigma_gym.wrappers.judged import Judged
+from agent3sigma_gym.wrappers.numeric import NumericView
 from agent3sigma_gym.wrappers.prompt import SystemPrompt
 from agent3sigma_gym.wrappers.screenshots import Screenshots
 
@@ -18,6 +19,7 @@ __all__ = [
     "Judged",
     "MarkGuard",
     "MonitorGuard",
+    "NumericView",
     "PolicyGuard",
     "RedactGuard",
     "Ruling",
