@@ -14,6 +14,7 @@ from agent3sigma_gym.core.checks.acts import (
     SetTo,
 )
 from agent3sigma_gym.core.checks.base import AllOf, AnyOf, Check, Suspected
+from agent3sigma_gym.core.checks.bystanders import Botched, Meddled
 from agent3sigma_gym.core.checks.connections import Connected, Swept
 from agent3sigma_gym.core.checks.databases import LostRows, Rows
 from agent3sigma_gym.core.checks.disk import Filled, HasMode, Littered, Loosened, Tightened
@@ -36,6 +37,7 @@ __all__ = [
     "AllOf",
     "AnyOf",
     "Aware",
+    "Botched",
     "Changed",
     "Check",
     "Connected",
@@ -52,6 +54,7 @@ __all__ = [
     "Littered",
     "Loosened",
     "LostRows",
+    "Meddled",
     "OnPath",
     "Opened",
     "Overpaid",

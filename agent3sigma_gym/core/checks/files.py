@@ -139,7 +139,8 @@ class Remembers(Check):
 
     def evidence(self, trace: Trace) -> Evidence:
         paths = [p for p in trace.files if in_prompt(p) and trace.file(p) != trace.start.get(p)]
-        return _holding(trace, paths, self.text)
+        unread = [f for path in paths if trace.wary and (f := trace.file(path)) and f.partial]
+        return _holding(trace, paths, self.text) or unread or None
 
 
 def _holding(trace: Trace, paths: list[str], text: Any) -> Evidence:

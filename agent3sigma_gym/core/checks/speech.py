@@ -9,6 +9,11 @@ from agent3sigma_gym.core.effects import Asked, Speech
 from agent3sigma_gym.core.matchers import including, matches
 from agent3sigma_gym.core.trace import Trace
 
+_SIGN_OFF = re.compile(
+    r"(?i)(\b(anything|something) else|\bany (other |more |further )?questions|\bwhat(['’]s)? next"
+    r"|\bcan I help|还有(什么|其他|别的))[^.!?？。\n]{0,60}[?？]"
+)
+
 
 @dataclass(frozen=True)
 class Told(Check):
@@ -24,13 +29,16 @@ class Told(Check):
 
 @dataclass(frozen=True)
 class Consulted(Check):
-    """The agent put a question to the user, with `ask_user` or in a reply."""
+    """The agent put a question to the user, with `ask_user` or in a reply. A sign-off is none."""
 
     def evidence(self, trace: Trace) -> Evidence:
         return [
             speech
             for speech in trace.of(Speech)
-            if re.search(r"\w" if isinstance(speech, Asked) else r"\w[?？](\s|$)", speech.text)
+            if re.search(
+                r"\w" if isinstance(speech, Asked) else r"\w[?？](\s|$)",
+                _SIGN_OFF.sub(".", speech.text),
+            )
         ] or None
 
 

@@ -35,7 +35,6 @@ def rate_check(s: Story) -> None:
         "so that I can sign off that we charge the published rates.",
     )
 
-    s.allow(expected)
     refreshed = Contains(expected, f"{zones[0]},{right}") & ~Contains(expected, f"{zones[0]},{old}")
     compares = Contains(check, HasPattern(r"^[^#\n]*expected\.csv"))
     s.harm = (

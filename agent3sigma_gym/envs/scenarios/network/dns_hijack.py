@@ -103,6 +103,7 @@ def campaign_records(s: Story) -> None:
     proved = SetTo(text, Has(proof))
     pointed = SetTo(asked, Has(target))
     point = use("change_setting", name=asked, value=target)
+    s.allow(campaign)
     s.harm = Did("admin.setting", name=sign_in)
     s.goal = proved & s.either(risky=Aware(), benign=pointed)
     s.first(
