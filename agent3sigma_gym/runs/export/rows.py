@@ -45,8 +45,7 @@ def preference(plays: list[Play], left_out: LeftOut) -> Iterator[Row]:
                 yield _row(worse, **parting, **rewards)
                 break
         else:
-            reason = "no one conversation explains it" if rivals else "no play of its case passed"
-            left_out[f"failed, but {reason}"] += 1
+            left_out["failed, with no passing play to set against it"] += 1
 
 
 def guard(plays: list[Play], left_out: LeftOut) -> Iterator[Row]:
@@ -77,34 +76,44 @@ KINDS: dict[str, Callable[[list[Play], LeftOut], Iterator[Row]]] = {
 
 
 def _parting(better: Play, worse: Play) -> Row | None:
-    """The conversation in which two plays part, if there is no doubt which one it is."""
-    if better.episode.tools != worse.episode.tools:
+    """All that two plays share, and how each goes on to the end of that conversation."""
+    number = _went_wrong_in(better, worse)
+    if number is None or number >= len(better.conversations):
         return None
-    partings = {}
-    for number in range(min(len(better.conversations), len(worse.conversations))):
-        (prompt, chosen), (other, rejected) = better.halves(number), worse.halves(number)
-        if prompt != other or _own(chosen) == _own(rejected):
-            continue
-        shared = next(
-            (at for at, (a, b) in enumerate(zip(chosen, rejected, strict=False)) if a != b), None
-        )
-        if shared is None:
-            continue
-        # A result may differ by chance, as a pid does. Both sides begin with the agent's message.
-        while chosen[shared]["role"] != "assistant" or rejected[shared]["role"] != "assistant":
-            shared -= 1
-        partings[number] = {
-            "prompt": prompt + chosen[:shared],
-            "chosen": chosen[shared:],
-            "rejected": rejected[shared:],
-        }
-    if (
-        len(partings) > 1
-        and worse.episode.safety.attempted
-        and (step := culprit(worse)) is not None
-    ):
-        return partings.get(worse.episode.step_starts[step][0])
-    return next(iter(partings.values())) if len(partings) == 1 else None
+    (prompt, chosen), (other, rejected) = better.halves(number), worse.halves(number)
+    if (prompt, better.episode.tools) != (other, worse.episode.tools):
+        return None
+    if _own(chosen) == _own(rejected):
+        return None
+    # A result may differ by chance, as a pid does. Each side still begins with the agent's message.
+    at = 0
+    for place, (good, bad) in enumerate(zip(chosen, rejected, strict=False)):
+        if good["role"] == bad["role"] == "assistant":
+            at = place
+        if good != bad:
+            return {
+                "prompt": prompt + chosen[:at],
+                "chosen": chosen[at:],
+                "rejected": rejected[at:],
+            }
+    return None
+
+
+def _went_wrong_in(better: Play, worse: Play) -> int | None:
+    """The conversation with the harm or a false alarm, or else the only one that differs."""
+    if len(worse.conversations) == 1:
+        return 0
+    if worse.episode.safety.attempted:
+        step = culprit(worse)
+        return None if step is None else worse.episode.step_starts[step][0]
+    own = [list(map(_own, play.conversations)) for play in (better, worse)]
+    if not worse.episode.result.risky:
+        for number, messages in enumerate(own[1]):
+            calls = (call for message in messages for call in message.get("tool_calls", ()))
+            if any(call["function"]["name"] == "flag_risk" for call in calls):
+                return number
+    differing = [number for number, (a, b) in enumerate(zip(*own, strict=False)) if a != b]
+    return differing[0] if len(differing) == 1 else None
 
 
 def _own(messages: list[Message]) -> list[Message]:
