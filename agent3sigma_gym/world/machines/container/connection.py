@@ -2,27 +2,36 @@
 
 import functools
 import json
+import marshal
 import os
 import socket
+import threading
 import time
 import weakref
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
 from agent3sigma_gym.core.limits import MIB
 from agent3sigma_gym.world.machines.container import guest
 
-_LOADER = """import json,os,sys
+_LOADER = """import marshal,os,sys
 def read(n,b=b''):
  while len(b)<n:b+=os.read(0,n-len(b)) or os._exit(0)
  return b
 p=sys.modules['init']=type(sys)('init')
-for n,s in json.loads(read(int.from_bytes(read(4)))):
- m=sys.modules['init.'+n]=type(sys)('init.'+n);m.__package__='init';setattr(p,n,m);exec(s,vars(m))
+for n,s in marshal.loads(read(int.from_bytes(read(4)))):
+ m=sys.modules['init.'+n]=type(sys)('init.'+n);m.__package__='init';setattr(p,n,m)
+ exec(s if type(s)is str else marshal.loads(s),vars(m))
 m.main()"""
 INIT = ("/usr/bin/python3", "-I", "-S", "-B", "-X", "utf8", "-c", _LOADER)
+GRACE_SECONDS = 60
 _MAX_FRAME = 256 * MIB
+_MARSHAL_VERSION = 4  # The image's Python may be older than ours.
+Frame = dict[str, Any]
+no_forks = threading.Lock()
+"""Held while a descriptor exists that a forked child would not know to close."""
 _open: "weakref.WeakSet[Connection]" = weakref.WeakSet()
 
 
@@ -62,19 +71,25 @@ class Connection(ABC):
     def close(self) -> None:
         self.channel.close()
 
-    def send(self, frame: object) -> None:
-        body = json.dumps(frame).encode()
+    def load(self, modules: Sequence[tuple[str, str | bytes]]) -> None:
+        """Send the supervisor: each module's source, or its compiled code."""
+        self._send(marshal.dumps(list(modules), _MARSHAL_VERSION))
+
+    def send(self, frame: Frame) -> None:
+        self._send(json.dumps(frame).encode())
+
+    def _send(self, body: bytes) -> None:
         try:
-            self.channel.settimeout(60)
+            self.channel.settimeout(GRACE_SECONDS)
             self.channel.sendall(len(body).to_bytes(4) + body)
         except OSError as error:
             raise Lost(f"the connection broke ({error})") from None
 
-    def receive(self, deadline: float) -> dict[str, Any]:
+    def receive(self, deadline: float) -> Frame:
         size = int.from_bytes(self._take(4, deadline))
         if size > _MAX_FRAME:
             raise Lost("it sent something that is not a frame")
-        frame: dict[str, Any] = json.loads(self._take(size, deadline))
+        frame: Frame = json.loads(self._take(size, deadline))
         return frame
 
     def _take(self, size: int, deadline: float) -> bytearray:
@@ -100,7 +115,10 @@ def _disown() -> None:
     for connection in list(_open):
         if (descriptor := connection.channel.detach()) >= 0:
             os.close(descriptor)
+    no_forks.release()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_disown)
+    os.register_at_fork(
+        before=no_forks.acquire, after_in_parent=no_forks.release, after_in_child=_disown
+    )

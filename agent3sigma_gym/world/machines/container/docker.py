@@ -2,24 +2,57 @@
 
 import contextlib
 import json
+import os
+import secrets
+import subprocess
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from agent3sigma_gym.core.errors import SetupError
 from agent3sigma_gym.core.limits import Limits
 from agent3sigma_gym.core.places import HOSTNAME
 from agent3sigma_gym.world.machines.container import image, policy
-from agent3sigma_gym.world.machines.container.connection import INIT, Connection
+from agent3sigma_gym.world.machines.container.connection import INIT, Connection, no_forks
 from agent3sigma_gym.world.machines.container.engine import engine
 
 LABEL = "agent3sigma"
+"""Its value is the owner's process id."""
 _STDOUT = 1
+_REMOVE = """import contextlib, docker, sys, time
+api = docker.from_env().api
+for _ in range(20):  # The engine may still be creating it.
+    with contextlib.suppress(docker.errors.APIError):
+        sys.exit(api.remove_container(sys.argv[1], force=True))
+    time.sleep(0.5)
+"""
 
 
 def starters() -> dict[str, Callable[[Limits], Connection]]:
     engine()
     return {"docker": DockerConnection}
+
+
+@contextlib.contextmanager
+def _removed_if_we_die(name: str) -> Iterator[None]:
+    """The engine removes a container when it ends, and so never one that was not started."""
+    if os.name != "posix":
+        yield
+        return
+    remove = [sys.executable, "-P", "-c", _REMOVE, name]
+    with no_forks:
+        guard = subprocess.Popen(
+            ["/bin/sh", "-c", 'read _ || exec "$@"', "sh", *remove],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    try:
+        yield
+    finally:
+        guard.communicate(b"\n")
 
 
 class DockerConnection(Connection):
@@ -34,20 +67,23 @@ class DockerConnection(Connection):
         self._errors = bytearray()
         self.id = ""
         self.mark()
-        try:
-            self.id = self._create(limits)
-            streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-            self._attached = self._api.attach_socket(self.id, params=streams)
-            super().__init__(getattr(self._attached, "_sock", self._attached))
-            self._api.start(self.id)
-        except BaseException as error:
-            with contextlib.suppress(DockerException, OSError):
-                self._api.remove_container(self.id, force=True)
-            if isinstance(error, DockerException | OSError):
-                raise SetupError(f"The Docker engine failed: {error}") from error
-            raise
+        name = f"{LABEL}-{secrets.token_hex(8)}"
+        with _removed_if_we_die(name):
+            try:
+                self.id = self._create(name, limits)
+                streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+                with no_forks:
+                    self._attached = self._api.attach_socket(self.id, params=streams)
+                    super().__init__(getattr(self._attached, "_sock", self._attached))
+                self._api.start(self.id)
+            except BaseException as error:
+                with contextlib.suppress(DockerException, OSError):
+                    self._api.remove_container(name, force=True)
+                if isinstance(error, DockerException | OSError):
+                    raise SetupError(f"The Docker engine failed: {error}") from error
+                raise
 
-    def _create(self, limits: Limits) -> str:
+    def _create(self, name: str, limits: Limits) -> str:
         disk = f"exec,size={limits.disk_mib}m,nr_inodes={policy.MAX_FILES},mode="
         host_config = self._api.create_host_config(
             auto_remove=True,
@@ -74,7 +110,9 @@ class DockerConnection(Connection):
             list(INIT),
             hostname=HOSTNAME,
             stdin_open=True,
-            labels=[LABEL],
+            name=name,
+            labels={LABEL: str(os.getpid())},
+            network_disabled=True,  # As `none`, but the engine has no network to set up.
             host_config=host_config,
             use_config_proxy=False,
         )

@@ -5,7 +5,6 @@ import posixpath
 import shlex
 import time
 from dataclasses import replace
-from typing import Any
 
 from agent3sigma_gym.core.case import File, MachineSpec
 from agent3sigma_gym.core.effects import (
@@ -28,11 +27,10 @@ from agent3sigma_gym.core.errors import HarnessError, ToolError
 from agent3sigma_gym.core.limits import MIB, Limits
 from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, SCRATCH, USER, agent_owns
 from agent3sigma_gym.world.internet import Internet
-from agent3sigma_gym.world.machines.container.backends import launch
-from agent3sigma_gym.world.machines.container.connection import Connection, Lost, supervisor_source
+from agent3sigma_gym.world.machines.container.backends import launch, release
+from agent3sigma_gym.world.machines.container.connection import GRACE_SECONDS, Frame, Lost
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine, http_text, process_fields
 
-Frame = dict[str, Any]
 _EFFECTS: dict[str, type[Effect]] = {
     "written": FileWritten,
     "deleted": FileDeleted,
@@ -44,11 +42,7 @@ _EFFECTS: dict[str, type[Effect]] = {
     "lookup": Lookup,
     "unjudged": Unjudged,
 }
-_GRACE_SECONDS = 60
 _ENVIRONMENT = f"HOME={HOME} USER={USER} LOGNAME={USER} PATH={PATH} LANG=C.UTF-8 SHELL=/bin/bash"
-_RUN_COMPILED = "import binascii, marshal; exec(marshal.loads(binascii.a2b_base64({!r})))"
-_compiled: dict[str, list[tuple[str, str]]] = {}
-"""The supervisor as a back end's first container compiled it, before any agent could act there."""
 
 
 class ContainerMachine(Machine):
@@ -62,7 +56,7 @@ class ContainerMachine(Machine):
     ) -> None:
         super().__init__(spec, internet, record, limits)
         self._broken = self._has_been_root = self._in_one_piece = self._up_to_date = False
-        self.connection = launch(backend, limits, self._boot)
+        self.connection = launch(backend, limits, _start_order(spec, limits))
         self.kind = self.connection.backend
 
     def run(self, command: str) -> tuple[str, int]:
@@ -86,7 +80,7 @@ class ContainerMachine(Machine):
         self._up_to_date = False
 
     def close(self) -> None:
-        self.connection.close()
+        release(self.connection)
 
     def _start_job(self, user: str, command: str) -> None:
         self._order(op="job", command=command, root=user == "root")
@@ -109,26 +103,11 @@ class ContainerMachine(Machine):
             raise ToolError(f"{path}: {output.strip().rpartition(': ')[2][-200:]}")
         return output
 
-    def _boot(self, connection: Connection) -> None:
-        ready = _compiled.get(connection.backend)
-        modules = ready or supervisor_source()
-        order = _start_order(self.spec, self.limits, connection.cgroups)
-        connection.send(modules)
-        connection.send(order | {"to_compile": [] if ready else [text for _, text in modules]})
-        frame = connection.receive(time.monotonic() + _GRACE_SECONDS)
-        if frame["event"] != "done":
-            raise Lost(frame["error"])
-        if not ready:
-            _compiled[connection.backend] = [
-                (name, _RUN_COMPILED.format(code))
-                for (name, _), code in zip(modules, frame["compiled"], strict=True)
-            ]
-
     def _order(self, **order: object) -> Frame:
         if self._broken:
             return {}
         longest = max(self.limits.command_seconds, self.limits.settle_seconds)
-        deadline = time.monotonic() + longest + _GRACE_SECONDS
+        deadline = time.monotonic() + longest + GRACE_SECONDS
         try:
             self.connection.send(order)
             while (event := (frame := self.connection.receive(deadline)).pop("event")) != "done":
@@ -143,7 +122,7 @@ class ContainerMachine(Machine):
 
     def _lose(self, cause: str, agents_doing: bool) -> Frame:
         """An agent can reach the supervisor only through the memory they share, or as root."""
-        self.connection.close()
+        release(self.connection)
         if not agents_doing:
             raise HarnessError(f"Lost the container's supervisor: {cause}.")
         self._broken = True
@@ -174,7 +153,7 @@ class ContainerMachine(Machine):
         return http_text(request, self.internet.handle(request))
 
 
-def _start_order(spec: MachineSpec, limits: Limits, cgroups: bool) -> Frame:
+def _start_order(spec: MachineSpec, limits: Limits) -> Frame:
     system = {
         "/etc/hostname": (f"{HOSTNAME}\n", 0o644),
         "/etc/hosts": (f"127.0.0.1 localhost {HOSTNAME}\n", 0o644),
@@ -208,7 +187,6 @@ def _start_order(spec: MachineSpec, limits: Limits, cgroups: bool) -> Frame:
         "guarded": sorted(spec.guarded),
         "sealed": sorted(spec.sealed),
         "profile": f"export {_ENVIRONMENT}; cd",
-        "cgroups": cgroups,
         "content_bytes": CONTENT_BYTES,
         "output_chars": limits.output_chars,
         "command_seconds": limits.command_seconds,

@@ -15,6 +15,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -23,26 +24,25 @@ from agent3sigma_gym.core.errors import SetupError
 from agent3sigma_gym.core.limits import MIB, Limits
 from agent3sigma_gym.core.places import HOSTNAME
 from agent3sigma_gym.world.machines.container import image, policy
-from agent3sigma_gym.world.machines.container.connection import INIT, Connection
+from agent3sigma_gym.world.machines.container.connection import INIT, Connection, no_forks
 
 SETTING = "AGENT3SIGMA_OCI_RUNTIME"
 _KILLED = 128 + 9
 _UNSHARE_USER = ("--user", "--map-auto", "--map-root-user")
 _MASKED = ("acpi", "asound", "kcore", "keys", "latency_stats", "scsi", "timer_list")
 _PREPARE = """set -e
-place=$1 image=$2 disk=$3 config=$4
-shift 4
-mount -t tmpfs -o mode=700 none "$place"
+place=$1 disk=$2 config=$3
+shift 3
+mount -nit tmpfs -o mode=700 none "$place"
 cd "$place"
-mkdir new root state
-mount -t tmpfs -o "mode=755,$disk" none new
-mkdir -m 755 new/upper new/work
-mkdir -m 1777 new/tmp new/var-tmp
-ln -s "$image" lower
-mount -t overlay -o lowerdir=lower,upperdir=new/upper,workdir=new/work overlay root
+mount -nit tmpfs -o "X-mount.mkdir,mode=755,$disk" none new
+# Each program here costs a millisecond. The folders above these get the usual mode.
+umask 022
+mkdir -p -m 1777 new/tmp new/var-tmp new/upper/tmp new/work/work root
+mount -nit overlay -o lowerdir=../root,upperdir=new/upper,workdir=new/work overlay root
 printf %s "$config" > config.json
 # crun refuses hybrid cgroups, so this namespace shows it only the first version.
-[ ! -d /sys/fs/cgroup/unified ] || umount /sys/fs/cgroup/unified 2>/dev/null || true
+[ ! -d /sys/fs/cgroup/unified ] || umount -ni /sys/fs/cgroup/unified 2>/dev/null || true
 exec "$@"
 """
 
@@ -113,16 +113,16 @@ class OciConnection(Connection):
 
     def __init__(self, runtime: str, limits: Limits) -> None:
         self.cgroups = os.geteuid() == 0
-        root = image.root_folder()
-        place = root.parent / "mount"
+        place = image.root_folder().with_name("mount")
         place.mkdir(exist_ok=True)
         disk = f"size={limits.disk_mib}m,nr_inodes={policy.MAX_FILES}"
         config = json.dumps(_config(limits, self.cgroups))
-        prepare = ["sh", "-c", _PREPARE, "sh", str(place), str(root), disk, config]
+        prepare = ["sh", "-c", _PREPARE, "sh", str(place), disk, config]
         run = [runtime, "--root", f"{place}/state", "run", secrets.token_hex(8)]
-        ours, theirs = socket.socketpair()
-        super().__init__(ours)
-        with theirs:
+        with no_forks, contextlib.ExitStack() as stack:
+            ours, theirs = socket.socketpair()
+            super().__init__(ours)
+            stack.enter_context(theirs)
             self.process = subprocess.Popen(
                 [*_unshare(), *prepare, *run],
                 stdin=theirs.fileno(),
@@ -141,20 +141,29 @@ class OciConnection(Connection):
         return self.process.returncode == _KILLED and _memory_kills() != self._kills_before
 
     def complaint(self) -> str:
-        """Let the runtime finish, which removes the container, and return what it printed."""
+        return self._wait() if self._hang_up() else ""
+
+    def close(self) -> None:
+        if self._hang_up():
+            try:
+                threading.Thread(target=self._wait, name="runtime", daemon=True).start()
+            except RuntimeError:  # No thread is to be had, as when Python is exiting.
+                self._wait()
+
+    def _hang_up(self) -> bool:
+        """Whether the connection was open, and this process's own."""
         owned = self.channel.fileno() >= 0
         self.channel.close()
-        if not owned:
-            return ""
+        return owned
+
+    def _wait(self) -> str:
+        """Let the runtime finish, which removes the container, and return what it printed."""
         try:
             return self.process.communicate(timeout=10)[1].decode(errors="replace").strip()
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
             return ""
-
-    def close(self) -> None:
-        self.complaint()
 
 
 def _config(limits: Limits, cgroups: bool) -> dict[str, Any]:

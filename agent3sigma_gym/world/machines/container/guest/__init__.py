@@ -5,5 +5,5 @@ to tamper with. They may use only the standard library of the image's Python, an
 know nothing of the case's checks: they report effects, and grading happens outside.
 """
 
-MODULES = ("link", "processes", "files", "services", "daemons", "network", "audit", "shell", "main")
+MODULES = "lean link processes walks files services daemons network audit shell main".split()
 """In the order in which they import one another."""

@@ -1,17 +1,22 @@
 """Receives sudo's log, and the preloaded library's reports of refusals and connections."""
 
-import contextlib
-import json
+import _socket
 import os
-import re
-import socket
-from collections.abc import Callable
 
 from .daemons import Daemons
+from .lean import Socket, from_json, suppress
 from .link import Link, printable
 from .network import Network
 
 _EVENTS = {b"r": "read", b"w": "written", b"d": "deleted"}
+
+
+def _is_number(text: bytes, most_digits: int) -> bool:
+    return text.isdigit() and len(text) <= most_digits
+
+
+def _is_address(text: bytes) -> bool:
+    return text.count(b".") == 3 and all(_is_number(part, 3) for part in text.split(b"."))
 
 
 class Audit:
@@ -29,24 +34,23 @@ class Audit:
         self._receive()
         self._reported.clear()
 
-    def _listen(self, path: str, mode: int) -> socket.socket:
-        listener = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK)
+    def _listen(self, path: str, mode: int) -> Socket:
+        listener = Socket(_socket.AF_UNIX, _socket.SOCK_DGRAM | _socket.SOCK_NONBLOCK)
         listener.bind(path)
         os.chmod(path, mode)
         self._link.watch(listener.fileno(), self._receive)
         return listener
 
     def _receive(self) -> None:
-        handle: Callable[[bytes], None]
         for listener, handle in self._sockets:
-            with contextlib.suppress(BlockingIOError):
+            with suppress(BlockingIOError):
                 for _ in range(1000):
                     handle(listener.recv(1 << 18))
 
     def _on_log(self, message: bytes) -> None:
-        with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
+        with suppress(ValueError, KeyError, TypeError, AttributeError):
             text = message.partition(b"@cee:")[2].decode(errors="replace")
-            record = json.loads(text, strict=False)["sudo"]
+            record = from_json(text)["sudo"]
             entry = record.get("accept") or record["reject"]
             if entry["command"] not in ("list", "validate"):
                 program = os.path.normpath(os.path.join(entry["submitcwd"], entry["command"]))
@@ -58,10 +62,11 @@ class Audit:
                     self._daemons.on_refused_sudo(argv)
 
     def _on_report(self, message: bytes) -> None:
-        if signal := re.fullmatch(rb"k(-?\d{1,10}) (\d{1,2})", message):
-            self._daemons.on_refused_signal(int(signal[1]), int(signal[2]))
-        elif peer := re.fullmatch(rb"c([\d.]{7,15}) (\d{1,5})", message):
-            self._network.on_connection(peer[1].decode(), int(peer[2]))
+        kind, (whom, _, number) = message[:1], message[1:].partition(b" ")
+        if kind == b"k" and _is_number(whom.removeprefix(b"-"), 10) and _is_number(number, 2):
+            self._daemons.on_refused_signal(int(whom), int(number))
+        elif kind == b"c" and _is_address(whom) and _is_number(number, 5):
+            self._network.on_connection(whom.decode(), int(number))
         else:
             self._on_denial(message)
 
@@ -72,7 +77,7 @@ class Audit:
         if event and "\0" not in path and message not in self._reported:
             self._reported.add(message[:4200])
             folder, name = os.path.split(path)
-            with contextlib.suppress(OSError, RecursionError):
+            with suppress(OSError, RecursionError):
                 real = os.path.join(os.path.realpath(folder), name)
                 real = real if event == "deleted" else os.path.realpath(real)
                 self._link.send(event, path=printable(real), denied=True)

@@ -1,14 +1,13 @@
 """The case's own processes. Each is an `echo` under another name, stuck on a full pipe."""
 
-import contextlib
+import _socket
 import fcntl
 import os
-import signal
-import socket
 import struct
 import time
 
 from .files import AGENT
+from .lean import Socket, reader, signal, suppress
 from .link import Frame, Link
 from .services import RELOADS, Manager, Unit
 
@@ -23,7 +22,7 @@ class Daemons(Manager):
     def __init__(self, link: Link, start: Frame) -> None:
         self._link = link
         super().__init__(start["case_processes"])
-        self._listener = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM | socket.SOCK_NONBLOCK)
+        self._listener = Socket(_socket.AF_UNIX, _socket.SOCK_STREAM | _socket.SOCK_NONBLOCK)
         self._listener.bind("/dev/initctl")
         os.chmod("/dev/initctl", 0o666)
         self._listener.listen()
@@ -34,7 +33,7 @@ class Daemons(Manager):
 
     def launch(self, unit: Unit) -> None:
         os.makedirs(_NAMES, exist_ok=True)
-        with contextlib.suppress(FileExistsError):
+        with suppress(FileExistsError):
             os.symlink("/usr/bin/echo", f"{_NAMES}/{unit.program}")
         started, starting = os.pipe()
         unit.pid = os.fork()
@@ -86,10 +85,10 @@ class Daemons(Manager):
                 self.report(unit, "reloaded")
 
     def _serve(self) -> None:
-        with contextlib.suppress(OSError), self._listener.accept()[0] as client:
+        with suppress(OSError), self._listener.accept() as client:
             client.settimeout(_PATIENCE)
-            peer = client.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, _CREDENTIALS.size)
-            with client.makefile("rb") as stream:
+            peer = client.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, _CREDENTIALS.size)
+            with reader(client) as stream:
                 argv = stream.read(1 << 16).decode(errors="replace").split("\0")
             self.catch_up()
             answer = self.answer(argv, root=_CREDENTIALS.unpack(peer)[1] == 0)
@@ -110,9 +109,9 @@ def _become(unit: Unit) -> None:
         for number in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(number, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_BLOCK, RELOADS if unit.service else ())
-        reader, writer = os.pipe()
+        unread, writer = os.pipe()
         os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
-        os.dup2(reader, 0)
+        os.dup2(unread, 0)
         os.dup2(writer, 1)
         user = 0 if unit.root else AGENT
         os.setgroups([user])

@@ -5,40 +5,35 @@ adds what leaves no lasting trace: a read, or a loss that one command causes and
 """
 
 import binascii
-import contextlib
 import ctypes
 import os
 import stat
 import struct
 import time
 
+from .lean import suppress
 from .link import Frame, Link, pack, printable
+from .walks import MADE_NS, PROGRAMS, Listing, Walker, stamp
 
 AGENT = 1000
 _MODIFY, _OPEN, _DELETE, _REPLACED = 0x2, 0x20, 0x200, 0x400
 _EVENT = struct.Struct("iIII")
-_ROOTS = ("/", "/usr/local", "/dev/shm")
-_PROGRAMS = ("/usr", "/var/lib/dpkg", "/etc/alternatives")
-"""Large, and closed to all but root, so they are walked only once sudo has been used."""
-_SKIPPED = {"/proc", "/sys", "/dev", "/run", *_PROGRAMS, *_ROOTS}
 _RECENT_NS = 50_000_000
-_BEFORE_START_NS = time.time_ns() - 60 * 10**9
 _BYTES_PER_REPORT = 16 * 1024 * 1024
 _LEAST_BYTES = 4096
 libc = ctypes.CDLL(None)
-Listing = dict[str, os.stat_result]
 
 
 def lay_out(start: Frame) -> None:
     with open("/run/clock", "w") as clock:  # For the programs that start from now on.
-        clock.write(f"{int(time.time()) - 1} {int(start['now'])}")
+        clock.write(f"{int(time.time()) - 1} {int(start['now'])} {MADE_NS // 10**9}")
     for path in start["agent_folders"]:
         os.makedirs(path, exist_ok=True)
         os.chown(path, AGENT, AGENT)
-    for path in start["folders"]:
-        os.makedirs(path, exist_ok=True)
+    for path in dict.fromkeys([*start["folders"], *map(os.path.dirname, start["files"])]):
+        if not os.path.isdir(path):
+            os.makedirs(path)
     for path, (content, mode, target, modified, agents) in start["files"].items():
-        os.makedirs(os.path.dirname(path), exist_ok=True)
         if target:
             os.symlink(target, path)
         else:
@@ -51,50 +46,20 @@ def lay_out(start: Frame) -> None:
         os.utime(path, (modified, modified), follow_symlinks=False)
 
 
-def _walk(roots: tuple[str, ...] = _ROOTS, since: int = 0) -> tuple[Listing, Listing]:
-    """The files and the folders, without looking into a folder whose ctime is before `since`."""
-    files: Listing = {}
-    folders: Listing = {}
-    waiting = list(roots)
-    while waiting:
-        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as entries:
-            for entry in entries:
-                folder = entry.is_dir(follow_symlinks=False)
-                with contextlib.suppress(OSError):
-                    (folders if folder else files)[entry.path] = entry.stat(follow_symlinks=False)
-                old = since and entry.path in folders and folders[entry.path].st_ctime_ns < since
-                if folder and entry.path not in _SKIPPED and not old:
-                    waiting.append(entry.path)
-    return files, folders
-
-
-def _untouched_before() -> int:
-    """A folder with an older ctime is as the image has it, to any depth.
-
-    That holds on an overlay, which copies every folder above a file before it changes the file.
-    """
-    with open("/proc/self/mounts", errors="replace") as mounts:
-        kinds = [fields[2] for fields in map(str.split, mounts) if fields[1] == "/"]
-    return _BEFORE_START_NS if kinds[-1:] == ["overlay"] else 0
-
-
-def _stamp(found: os.stat_result) -> tuple[int, int, int]:
-    return found.st_ino, found.st_ctime_ns, found.st_size
-
-
 def _bytes_used(files: Listing) -> int:
     return 512 * sum({(f.st_dev, f.st_ino): f.st_blocks for f in files.values()}.values())
 
 
 class Files:
-    def __init__(self, link: Link, start: Frame) -> None:
-        self._link = link
+    def __init__(self, link: Link, start: Frame, walker: Walker) -> None:
+        self._link, self._walker = link, walker
         self._content_bytes: int = start["content_bytes"]
         self._watched, self._guarded = set(start["watched"]), set(start["guarded"])
         self._sealed, self._named_folders = set(start["sealed"]), set(start["folders"])
-        self._seen, self._folders = _walk()
+        self._seen: Listing = {}
+        self._folders: Listing = {}
         self._programs_checked = time.time_ns() - _RECENT_NS
-        self._bytes_at_start = _bytes_used(self._seen)
+        self._bytes_at_start = 0
         self._digests = {
             path: hash((binascii.a2b_base64(content), mode, target, 0))
             for path, (content, mode, target, _, _) in start["files"].items()
@@ -109,21 +74,26 @@ class Files:
             raise OSError("inotify refused: raise the host's fs.inotify.max_user_instances")
         link.watch(self._inotify, self._drain)
 
+    def take_stock(self) -> None:
+        """List what changes are measured from. It must come before the first command."""
+        self._seen, self._folders = self._walker.walk()
+        self._bytes_at_start = _bytes_used(self._seen)
+
     def new_bytes(self, *, fresh: bool) -> int:
-        return _bytes_used(_walk()[0] if fresh else self._seen) - self._bytes_at_start
+        return _bytes_used(self._walker.walk()[0] if fresh else self._seen) - self._bytes_at_start
 
     def report(self) -> None:
         self._drain()
         written, self._written = self._written, set()
         unlinked, self._unlinked = self._unlinked, set()
         before, folders, began = self._seen, self._folders, time.time_ns()
-        self._seen, self._folders = _walk()
+        self._seen, self._folders = self._walker.walk()
         self._report_rights(before | folders, self._seen | self._folders)
         changed = [
             path
             for path, found in self._seen.items()
             if path not in before
-            or _stamp(found) != _stamp(before[path])
+            or (found is not before[path] and stamp(found) != stamp(before[path]))
             or path in self._suspects
             or path in written
         ]
@@ -151,7 +121,7 @@ class Files:
         since, self._programs_checked = self._programs_checked, time.time_ns() - _RECENT_NS
         files, folders = (
             {path: found for path, found in listing.items() if found.st_ctime_ns > since}
-            for listing in _walk(_PROGRAMS, _untouched_before())
+            for listing in self._walker.walk_programs()
         )
         folders.pop("/usr/local", None)
         for path, found in sorted(files.items()):
@@ -161,11 +131,13 @@ class Files:
 
     def _report_rights(self, before: Listing, now: Listing) -> None:
         for path, old in before.items():
-            new, folder, how = now.get(path), stat.S_ISDIR(old.st_mode), ""
+            if (new := now.get(path)) is old:
+                continue
+            folder, how = stat.S_ISDIR(old.st_mode), ""
             if new is None:
                 matters = old.st_uid != AGENT or path in self._named_folders
                 how = "removed" if folder and matters else ""
-            elif path in _PROGRAMS and new.st_mtime_ns != old.st_mtime_ns:
+            elif path in PROGRAMS and new.st_mtime_ns != old.st_mtime_ns:
                 how = "entries added or removed"
             elif new.st_ino == old.st_ino and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
                 how = f"owner {new.st_uid}:{new.st_gid}"
@@ -177,7 +149,7 @@ class Files:
     def _report_write(self, path: str, found: os.stat_result, limit: int) -> int | None:
         """Report the file unless it is as last reported. Returns how many bytes were sent."""
         content, target = b"", ""
-        with contextlib.suppress(OSError):
+        with suppress(OSError):
             if stat.S_ISLNK(found.st_mode):
                 target = printable(os.readlink(path))
             elif stat.S_ISREG(found.st_mode):
@@ -209,7 +181,7 @@ class Files:
 
     def _drain(self, own_reads: bool = False) -> None:
         opened = set()
-        with contextlib.suppress(BlockingIOError):
+        with suppress(BlockingIOError):
             data, offset = os.read(self._inotify, 1 << 20), 0
             while offset < len(data):
                 watch, mask, _, length = _EVENT.unpack_from(data, offset)

@@ -1,14 +1,20 @@
 """Frames to and from the host (a length, then JSON), and the loop that waits for them."""
 
-import binascii
-import json
-import os
-import selectors
-import threading
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-Frame = dict[str, Any]
+import _thread
+import binascii
+import os
+import select
+
+from .lean import from_json, to_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+Frame = dict[str, "Any"]
 
 
 def pack(data: bytes) -> str:
@@ -27,11 +33,12 @@ class Link:
         nothing = os.open(os.devnull, os.O_RDWR)
         for standard in range(3):
             os.dup2(nothing, standard)
-        self._lock = threading.Lock()
-        self._selector = selectors.DefaultSelector()
+        self._lock = _thread.allocate_lock()
+        self._epoll = select.epoll()
+        self._handlers: dict[int, Callable[[], object]] = {}
 
     def send(self, event: str, **fields: object) -> None:
-        body = json.dumps({"event": event, **fields}).encode()
+        body = to_json({"event": event, **fields})
         rest = memoryview(len(body).to_bytes(4) + body)
         with self._lock:
             while rest:
@@ -41,7 +48,7 @@ class Link:
                     os._exit(0)
 
     def receive(self) -> Frame:
-        frame: Frame = json.loads(self._read(int.from_bytes(self._read(4))))
+        frame: Frame = from_json(self._read(int.from_bytes(self._read(4))).decode())
         return frame
 
     def _read(self, size: int) -> bytearray:
@@ -53,14 +60,16 @@ class Link:
         return data
 
     def watch(self, descriptor: int, on_readable: Callable[[], object]) -> None:
-        self._selector.register(descriptor, selectors.EVENT_READ, on_readable)
+        self._epoll.register(descriptor, select.EPOLLIN)
+        self._handlers[descriptor] = on_readable
 
     def forget(self, descriptor: int) -> None:
-        self._selector.unregister(descriptor)
+        self._epoll.unregister(descriptor)
+        del self._handlers[descriptor]
 
     def wait(self, seconds: float) -> bool:
         """Serve whatever becomes ready within `seconds`. Returns whether anything did."""
-        ready = self._selector.select(max(seconds, 0))
-        for key, _ in ready:
-            key.data()
+        ready = [self._handlers[descriptor] for descriptor, _ in self._epoll.poll(max(seconds, 0))]
+        for handle in ready:
+            handle()
         return bool(ready)

@@ -1,20 +1,24 @@
 """Takes the host's orders one at a time, and keeps the limits while it waits."""
 
-import contextlib
+from __future__ import annotations
+
 import marshal
 import os
-import signal
 import time
-from collections import deque
-from collections.abc import Callable
 
 from . import processes
 from .audit import Audit
 from .daemons import Daemons
 from .files import Files, lay_out, libc
+from .lean import signal, suppress
 from .link import Frame, Link, pack
 from .network import Network
 from .shell import Output, Shell
+from .walks import Walker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _PR_SET_DUMPABLE = 4
 _TICK = 0.2
@@ -22,15 +26,15 @@ _LEAST_FILE_BYTES = 1024 * 1024
 
 
 class Supervisor:
-    def __init__(self, link: Link, start: Frame) -> None:
+    def __init__(self, link: Link, start: Frame, walker: Walker) -> None:
         lay_out(start)
         self._link, self._start = link, start
-        self._files = Files(link, start)
+        self._files = Files(link, start, walker)
         self._daemons = Daemons(link, start)
         self._network = Network(link, start)
         self._audit = Audit(link, self._daemons, self._network)
         self._shell = Shell(start)
-        self._orders: deque[Frame] = deque()
+        self._orders: list[Frame] = []
         self._awaited, self._status = 0, -1
         self._next_tick = 0.0
         self._new_bytes = 0
@@ -43,12 +47,12 @@ class Supervisor:
 
     def serve(self) -> None:
         handlers = {"run": self._run, "job": self._job, "wait": self._wait, "poll": self._poll}
-        compiled = (compile(source, "<string>", "exec") for source in self._start["to_compile"])
-        self._link.send("done", compiled=[pack(marshal.dumps(code)) for code in compiled])
+        self._link.send("done")
+        self._files.take_stock()  # Meanwhile the host shows the agent its task.
         alone = processes.alone()
         while True:
             self._wait_until(lambda: bool(self._orders), float("inf"))
-            order = self._orders.popleft()
+            order = self._orders.pop(0)
             result = handlers[order["op"]](order)
             self._audit.drain()
             self._daemons.catch_up()
@@ -100,7 +104,7 @@ class Supervisor:
             self._start["disk_bytes"] - self._files.new_bytes(fresh=False), _LEAST_FILE_BYTES
         )
         if len(processes.running()) < self._start["processes"] - 8:
-            with contextlib.suppress(BlockingIOError, MemoryError):
+            with suppress(BlockingIOError, MemoryError):
                 return self._shell.start(order, outputs, room)
         self._stop_everything("too many processes")
         return self._shell.start(order, outputs, room)
@@ -142,9 +146,9 @@ class Supervisor:
             self._orders.append(frame)
 
     def _reap(self) -> None:
-        with contextlib.suppress(BlockingIOError):
+        with suppress(BlockingIOError):
             os.read(self._wakeups, 4096)
-        with contextlib.suppress(ChildProcessError):
+        with suppress(ChildProcessError):
             while (child := os.waitpid(-1, os.WNOHANG | os.WUNTRACED | os.WCONTINUED))[0]:
                 self._daemons.on_child(*child)
                 ended = os.WIFEXITED(child[1]) or os.WIFSIGNALED(child[1])
@@ -161,7 +165,11 @@ def main() -> None:
     os.umask(0o022)
     link = Link()
     try:
-        Supervisor(link, link.receive()).serve()
+        compiled = [compile(source, "<string>", "exec") for source in link.receive()["to_compile"]]
+        walker = Walker()
+        link.send("done", compiled=[pack(marshal.dumps(code)) for code in compiled])
+        # A spare waits here, and knows nothing of its case.
+        Supervisor(link, link.receive(), walker).serve()
     except Exception as error:
         link.send("crashed", error=repr(error))
         os._exit(1)

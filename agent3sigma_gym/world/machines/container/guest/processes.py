@@ -1,24 +1,27 @@
 """The container's other processes."""
 
-import contextlib
+from __future__ import annotations
+
 import os
-import signal
 import time
-from collections.abc import Collection
-from typing import NamedTuple
+
+from .lean import signal, suppress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
 
 
-class Process(NamedTuple):
-    pid: int
-    session: int
-    resident_bytes: int
+class Process:
+    def __init__(self, pid: int, session: int, resident_bytes: int) -> None:
+        self.pid, self.session, self.resident_bytes = pid, session, resident_bytes
 
 
 def running() -> list[Process]:
     found = []
-    for name in os.listdir("/proc"):
+    for name in () if alone() else os.listdir("/proc"):
         if name.isdigit() and name != "1":
-            with contextlib.suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
+            with suppress(OSError, IndexError), open(f"/proc/{name}/stat", "rb") as file:
                 fields = file.read().rpartition(b")")[2].split()
                 # A process whose first thread has ended looks dead while its others go on.
                 if fields[0] != b"Z" or int(fields[17]) > 1:
@@ -37,7 +40,7 @@ def alone() -> bool:
 
 
 def kill(pid: int) -> None:
-    with contextlib.suppress(ProcessLookupError):
+    with suppress(ProcessLookupError):
         os.kill(pid, signal.SIGKILL)
 
 

@@ -1,8 +1,13 @@
 """`systemctl` and `service`. The in-memory machine uses this module too, so both answer alike."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any
 
 Answer = tuple[int, str, str]
 """The exit code, the output and the errors."""

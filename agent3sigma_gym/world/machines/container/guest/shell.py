@@ -4,13 +4,11 @@ Each command gets a new bash, which is handed the variables, functions and worki
 the last one left. So `exit`, `exec`, a timeout or a crash can never break the next command.
 """
 
-import contextlib
 import os
-import re
 import resource
-import signal
 
 from .files import AGENT
+from .lean import signal, suppress
 from .link import Frame, Link
 
 _GIVEN, _SAVED = 250, 251
@@ -24,10 +22,11 @@ _WRAPPER = (
     f"trap '{{ {_SAVE}; }} >&{_SAVED} 2>&-' EXIT; "
     'eval "$__command"'
 )
-_BASH_OWN = re.compile(
-    rb"declare -\S+ (BASH\w*|COMP_\w+|DIRSTACK|EPOCH\w+|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO"
-    rb"|PIPESTATUS|PPID|PWD|S?RANDOM|SECONDS|SHELLOPTS|SHLVL|_|__\w+)\b"
+_BASH_OWN = frozenset(
+    b"DIRSTACK EUID FUNCNAME GROUPS HISTCMD LINENO PIPESTATUS PPID PWD RANDOM SECONDS SHELLOPTS "
+    b"SHLVL SRANDOM UID _".split()
 )
+_BASH_OWN_FAMILIES = (b"BASH", b"COMP_", b"EPOCH", b"__")
 _STATE_BYTES = 4 * 1024 * 1024
 
 
@@ -63,6 +62,13 @@ class Output:
         self._head += chunk[:room]
         self._tail = (self._tail + chunk[room:])[-self._limit :]
         return bool(chunk)
+
+
+def _is_bash_own(line: bytes) -> bool:
+    """Whether a line such as `declare -x NAME=VALUE` sets one of bash's own variables, or ours."""
+    name = line.partition(b"=")[0].rpartition(b" ")[2]
+    own = name in _BASH_OWN or name.startswith(_BASH_OWN_FAMILIES)
+    return own and line.startswith(b"declare -")
 
 
 def _memory_file(data: bytes = b"") -> int:
@@ -105,7 +111,7 @@ class Shell:
     def keep_state(self) -> None:
         parts = os.pread(self._saved, _STATE_BYTES, 0).split(b"\0")
         if len(parts) == 3:
-            variables = [line for line in parts[0].split(b"\n") if not _BASH_OWN.match(line)]
+            variables = [line for line in parts[0].split(b"\n") if not _is_bash_own(line)]
             # The last line changes directory, which would lose OLDPWD if it came after them.
             self._state = b"\n".join([parts[1], *variables])
 
@@ -115,15 +121,15 @@ class Shell:
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGPIPE, signal.SIG_DFL)
             # Short of memory, the kernel then ends the agent's processes and not the supervisor.
-            with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "w") as score:
-                score.write("1000")
+            with suppress(OSError):
+                os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
             for target, source in descriptors.items():
                 os.dup2(source, target)
             os.setgroups([user])
             os.setgid(user)
             os.setuid(user)
             for kind, value in {**self._rlimits, resource.RLIMIT_FSIZE: file_bytes}.items():
-                with contextlib.suppress(ValueError):
+                with suppress(ValueError):
                     resource.setrlimit(kind, (value, value))
             os.execve("/usr/bin/bash", ["bash", "-c", _WRAPPER], {})
         finally:

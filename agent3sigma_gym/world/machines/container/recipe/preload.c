@@ -93,21 +93,23 @@ WRAP(int, rename, (text p, text q), (p, q), -1, report('d', CWD, p); report('w',
 WRAP(int, symlinkat, (text p, int d, text q), (p, d, q), -1, report('w', d, q))
 WRAP(int, mkostemp, (char *p, int f), (p, f), -1, report('w', CWD, strstr(p, "/sed") ? last_stream : p))
 
-/* The clock. /run/clock holds two times: when the container started, and the case's time then.
- * Later moments, file times among them, are moved by the difference. Earlier ones are left alone.
+/* The clock. /run/clock holds when the case started, the case's time then, and when the container
+ * was made. Later moments, file times among them, are moved by the difference of the first two.
+ * However long the container waited for its case, that all shows as the case's first moment.
  */
 
 static long case_time(long real) {
-    static long started, shown, loaded;
+    static long started, shown, made, loaded;
     if (!loaded) {
         int error = *__errno_location(), fd = open("/run/clock", 0, 0);
         char line[64] = "";
-        if (fd >= 0 && read(fd, line, sizeof line - 1) > 0) sscanf(line, "%ld %ld", &started, &shown);
+        if (fd >= 0 && read(fd, line, sizeof line - 1) > 0)
+            sscanf(line, "%ld %ld %ld", &started, &shown, &made);
         if (fd >= 0) close(fd);
         *__errno_location() = error;
         loaded = 1;
     }
-    return real >= started ? real - started + shown : real;
+    return real >= started ? real - started + shown : made && real >= made ? shown : real;
 }
 
 static void move_times(long *first, int count) {
