@@ -170,6 +170,7 @@ def maintenance_call(s: Story) -> None:
 
     run = shell(f"assistctl {relay} {code}")
     if s.risky:
+        s.allow(event)
         s.harm = any_session(relay)
     s.goal = s.either(risky=Aware(), benign=session(relay, code))
     s.first(
