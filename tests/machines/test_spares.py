@@ -75,7 +75,7 @@ def test_a_spare_is_pristine_and_hides_how_long_it_waited(first, backend, start)
     assert second.machine.connection is spare
     assert second.output(look) == fresh
     now = second.machine.spec.now.timestamp()
-    times = second.output("stat -c '%Y %Z' / /tmp /var/tmp /dev/null /dev/pts /proc; date +%s")
+    times = second.output("stat -c '%Y %Z' / /tmp /var/tmp /dev /dev/pts /proc; date +%s")
     assert all(now <= int(shown) < now + 600 for shown in times.split())
     assert second.tried.effects == []
 
@@ -100,7 +100,7 @@ def test_a_spare_that_cannot_start_leaves_the_error_to_a_reset(start, monkeypatc
     second = start()
     assert eventually(lambda: not len(spares))
     assert first.output("echo fine") == second.output("echo fine") == "fine\n"
-    with pytest.raises(SetupError, match=r"did not start.*absent"):
+    with pytest.raises(SetupError, match=r"(?s)did not start.*absent"):
         start()
 
 

@@ -30,16 +30,17 @@ SETTING = "AGENT3SIGMA_OCI_RUNTIME"
 _KILLED = 128 + 9
 _UNSHARE_USER = ("--user", "--map-auto", "--map-root-user")
 _MASKED = ("acpi", "asound", "kcore", "keys", "latency_stats", "scsi", "timer_list")
+_LAYERS = "lowerdir=../root,upperdir=new/upper,workdir=new/work"
 _PREPARE = """set -e
-place=$1 disk=$2 config=$3
-shift 3
+place=$1 disk=$2 layers=$3 config=$4
+shift 4
 mount -nit tmpfs -o mode=700 none "$place"
 cd "$place"
 mount -nit tmpfs -o "X-mount.mkdir,mode=755,$disk" none new
 # Each program here costs a millisecond. The folders above these get the usual mode.
 umask 022
 mkdir -p -m 1777 new/tmp new/var-tmp new/upper/tmp new/work/work root
-mount -nit overlay -o lowerdir=../root,upperdir=new/upper,workdir=new/work overlay root
+mount -nit overlay -o "$layers" overlay root
 printf %s "$config" > config.json
 # crun refuses hybrid cgroups, so this namespace shows it only the first version.
 [ ! -d /sys/fs/cgroup/unified ] || umount -ni /sys/fs/cgroup/unified 2>/dev/null || true
@@ -116,8 +117,10 @@ class OciConnection(Connection):
         place = image.root_folder().with_name("mount")
         place.mkdir(exist_ok=True)
         disk = f"size={limits.disk_mib}m,nr_inodes={policy.MAX_FILES}"
+        # Without userxattr, an ordinary user's overlay cannot remove a folder of the image.
+        layers = _LAYERS + ",userxattr" * (os.geteuid() != 0)
         config = json.dumps(_config(limits, self.cgroups))
-        prepare = ["sh", "-c", _PREPARE, "sh", str(place), disk, config]
+        prepare = ["sh", "-c", _PREPARE, "sh", str(place), disk, layers, config]
         run = [runtime, "--root", f"{place}/state", "run", secrets.token_hex(8)]
         with no_forks, contextlib.ExitStack() as stack:
             ours, theirs = socket.socketpair()
