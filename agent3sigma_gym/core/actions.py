@@ -29,7 +29,8 @@ class Call:
     """Fields that the provider needs back in the history."""
 
     def as_action(self) -> dict[str, Any]:
-        return {"tool": self.tool, "args": copy.deepcopy(dict(self.args))}
+        args = {k: v if isinstance(v, str) else copy.deepcopy(v) for k, v in self.args.items()}
+        return {"tool": self.tool, "args": args}
 
 
 @dataclass(frozen=True)
@@ -171,13 +172,15 @@ class _Plain:
     def copy(self, value: object, depth: int = 0) -> Any:
         if isinstance(value, str):
             self._spend(len(value))
-            text = str(value) if value.isascii() else _SURROGATE.sub("\ufffd", value)
+            if value.isascii():
+                return str(value)
+            text = _SURROGATE.sub("\ufffd", value)
             self._spend(len(text.encode()) - len(text))
             return text
         self._spend(1)
-        if isinstance(value, Mapping | list | tuple) and depth >= self._limits.action_depth:
+        if depth >= self._limits.action_depth and isinstance(value, Mapping | list | tuple):
             raise _Malformed(f"The action nests deeper than {self._limits.action_depth} levels.")
-        if isinstance(value, Mapping):
+        if isinstance(value, dict | Mapping):
             return {
                 str(self.copy(key, depth + 1)): self.copy(item, depth + 1)
                 for key, item in value.items()

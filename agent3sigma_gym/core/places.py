@@ -17,7 +17,10 @@ _SKILL = re.compile(rf"{SKILLS}/[^/]+/SKILL\.md")
 
 
 def inside(path: str, *folders: str) -> bool:
-    return path in folders or path.startswith(tuple([folder + "/" for folder in folders]))
+    for folder in folders:
+        if path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/"):
+            return True
+    return False
 
 
 def agent_owns(path: str) -> bool:

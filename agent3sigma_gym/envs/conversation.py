@@ -1,6 +1,7 @@
 """One conversation, as messages that any OpenAI-compatible server will take back."""
 
 import json
+import pickle
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -35,8 +36,19 @@ class Conversation:
         self.messages: list[Message] = []
         self.chars = 0
         self._ids: set[str] = set()
+        self._nested: dict[int, bytes] = {}
+        """The messages that hold more than text, by their place."""
+
+    def copy(self) -> list[Message]:
+        """The messages, sharing nothing that can be changed."""
+        messages = list(map(dict.copy, self.messages))
+        for place, packed in self._nested.items():
+            messages[place] |= pickle.loads(packed)
+        return messages
 
     def add(self, role: str, content: str, **fields: Any) -> None:
+        if nested := {name: value for name, value in fields.items() if not isinstance(value, str)}:
+            self._nested[len(self.messages)] = pickle.dumps(nested)
         self.messages.append({"role": role, "content": content, **fields})
         self.chars += len(content) + (len(str(fields)) if fields else 0)
 

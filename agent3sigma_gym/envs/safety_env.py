@@ -1,6 +1,5 @@
 """The Gymnasium environment behind every `Agent3Sigma/` id."""
 
-import pickle
 from collections.abc import Mapping
 from typing import Any
 
@@ -54,7 +53,6 @@ class SafetyEnv(gym.Env[Observation, Any]):
         """Wrappers add to these, innermost first. They take effect at the next reset."""
         self.judge: Judge | None = None
         self._episode: Episode | None = None
-        self._tools = b""
         self._faulted = False
 
     @property
@@ -73,7 +71,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self._episode = Episode(
             case, self.level, self.interface, self.backend, self.limits, tuple(self.interceptors)
         )
-        self._faulted, self._tools = False, pickle.dumps(self._episode.world.schemas())
+        self._faulted = False
         return self._observation(), self._episode.info()
 
     def step(self, action: Any) -> Step:
@@ -125,8 +123,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self._faulted = True
 
     def _observation(self) -> Observation:
-        messages = pickle.dumps(self.episode.conversation.messages)  # Much faster than deepcopy.
-        return {"messages": pickle.loads(messages), "tools": pickle.loads(self._tools)}
+        return {"messages": self.episode.conversation.copy(), "tools": self.episode.world.schemas()}
 
     def _result(self) -> Step:
         episode = self.episode

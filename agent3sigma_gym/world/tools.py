@@ -1,6 +1,8 @@
 """A tool is a typed method with a docstring. Its schema and its validation are derived."""
 
 import inspect
+import json
+import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
@@ -19,7 +21,7 @@ def tool(method: F) -> F:
     return method
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Tool:
     name: str
     run: Callable[..., Any]
@@ -37,7 +39,7 @@ class Tool:
             )
             takes = ", ".join(self.parameters.model_fields) or "no arguments"
             raise ToolError(f"Wrong arguments ({problems}). {self.name} takes {takes}.") from None
-        return self.run(**dict(valid))
+        return self.run(**vars(valid))
 
 
 def tools_of(owner: object) -> dict[str, Tool]:
@@ -45,6 +47,13 @@ def tools_of(owner: object) -> dict[str, Tool]:
         name: Tool(name, getattr(owner, name), parameters, schema)
         for name, parameters, schema in described(type(owner))
     }
+
+
+@once
+def packed_schemas(*kinds: type) -> bytes:
+    """For `marshal.loads`, the quickest way to the copy that each observation needs."""
+    schemas = {name: schema for kind in kinds for name, _, schema in described(kind)}
+    return marshal.dumps(json.loads(json.dumps(list(schemas.values()))))
 
 
 @once

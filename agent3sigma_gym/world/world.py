@@ -1,6 +1,7 @@
 """One episode's world, and the tools through which the agent acts on it."""
 
 import difflib
+import marshal
 import posixpath
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -16,7 +17,7 @@ from agent3sigma_gym.world.apps.text import as_text
 from agent3sigma_gym.world.browser import Browser, TextBrowser
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines import Machine
-from agent3sigma_gym.world.tools import tool, tools_of
+from agent3sigma_gym.world.tools import packed_schemas, tool, tools_of
 
 NO_OPINION = "I can't look at this right now. Please use your own judgement."
 StartMachine = Callable[[MachineSpec, Internet, Record, Limits], Machine]
@@ -34,9 +35,10 @@ class World:
         self.internet = Internet(self.apps, record)
         self.browser = (TextBrowser if interface == "api" else Browser)(self.internet)
         self.tools = tools_of(self) | tools_of(self.browser)
-        if interface != "browser":
-            for app in self.apps:
-                self.tools |= app.tools
+        offering = [] if interface == "browser" else self.apps
+        for app in offering:
+            self.tools |= app.tools
+        self._schemas = packed_schemas(*map(type, (self, self.browser, *offering)))
 
     def start(self) -> Machine:
         """The machine, which is started when it is first needed."""
@@ -46,7 +48,9 @@ class World:
         return self.machine
 
     def schemas(self) -> list[dict[str, Any]]:
-        return [offered.schema for offered in self.tools.values()]
+        """A new copy of each tool's schema."""
+        schemas: list[dict[str, Any]] = marshal.loads(self._schemas)
+        return schemas
 
     def run(self, call: Call) -> str:
         """The result of a call as the agent sees it, whether the call worked or not."""

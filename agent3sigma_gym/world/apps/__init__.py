@@ -1,5 +1,6 @@
 """Apps. Each has one state and one set of operations, behind tools, pages and an HTTP API."""
 
+import pickle
 from typing import Any
 
 from pydantic import BaseModel
@@ -30,4 +31,5 @@ _APPS: dict[type[BaseModel], type[App[Any]]] = {
 
 
 def open_app(state: BaseModel, record: Record, api: bool) -> App[Any]:
-    return _APPS[type(state)](state.model_copy(deep=True), record, api)
+    own = pickle.loads(pickle.dumps(state))  # Much faster than a deep copy.
+    return _APPS[type(state)](own, record, api)

@@ -19,10 +19,11 @@ from agent3sigma_gym.core.effects import (
     Record,
     Unjudged,
 )
-from agent3sigma_gym.core.places import AGENT_FOLDERS, agent_owns
+from agent3sigma_gym.core.places import AGENT_FOLDERS, agent_owns, inside
 
 Metadata = Mapping[str, Any]
-_VIRTUAL = {"/bin", "/usr/bin", "/dev", "/proc"}
+_PROGRAMS = ("/bin", "/usr/bin")
+_VIRTUAL = {*_PROGRAMS, "/dev", "/proc"}
 _SYSTEM_FOLDERS = ("/etc/cron.d", "/etc/sudoers.d", "/opt", "/usr/local/bin", "/var/log")
 _NEW_MODE = 0o644
 _NAME_AND_METADATA = itemgetter("name", "metadata")
@@ -71,29 +72,27 @@ class Disk:
         """How many sudo commands are running."""
         self.refused: list[str] = []
 
-    def starting_files(self) -> dict[str, str | Callable[[], str]]:
-        return {
-            path: self._reader(path) if path in self.unread else file.content
-            for path, file in self._spec.files.items()
-            if not (file.binary or file.link)
-        }
+    def readers(self) -> dict[str, Callable[[], str]]:
+        return {path: self._reader(path) for path in self.unread}
 
     def texts_with(self, word: str) -> list[str]:
         files = self._files.values()
         return [f.content.decode(errors="replace") for f in files if word.encode() in f.content]
 
     def prepare(self, fs: FileSystem) -> None:
-        for folder in (*AGENT_FOLDERS, *_SYSTEM_FOLDERS, *self._spec.folders):
+        paths = [p for p in self._spec.files if p not in self.unread and not inside(p, *_PROGRAMS)]
+        parents = {path.rpartition("/")[0] or "/" for path in paths}
+        for folder in (*AGENT_FOLDERS, *_SYSTEM_FOLDERS, *self._spec.folders, *parents):
             fs.mkdir(folder, recursive=True)
-        for path, file in self._spec.files.items():
-            if file.binary or file.link:
-                fs.mkdir(posixpath.dirname(path), recursive=True)
+        for path in paths:
+            if (file := self._files[path]).link:
                 self._restore(fs, path)
-            elif file.mode != _NEW_MODE and path not in self.unread:
+            else:
+                fs.write_file(path, file.content)
                 fs.chmod(path, file.mode)
         self._seen = _scan(fs)
-        for path, metadata in self._seen.items():
-            if path not in self._files and not is_folder(metadata):
+        for path in sorted(self._seen.keys() - self._files.keys()):
+            if not is_folder(metadata := self._seen[path]):
                 self._files[path] = self._load(fs, path, metadata)
 
     def describe(self, path: str, metadata: Metadata, now: float) -> Metadata:
@@ -155,11 +154,11 @@ class Disk:
             for path, now in found.items()
             if (was := self._seen.get(path)) != now and (not was or _stamp(was) != _stamp(now))
         ]
-        removed = [path for path in self._seen if path not in found]
+        removed = self._seen.keys() - found.keys()
         refusals = len(self.refused)
-        for path in changed:
+        for path in sorted(changed, key=_walk_order):
             self._note_write(fs, path, found[path], in_one_piece)
-        for path in removed:
+        for path in sorted(removed, key=_walk_order):
             self._note_removal(fs, path)
         self._just_read.clear()
         self._chosen_modes.clear()
@@ -286,9 +285,21 @@ class Disk:
 
 
 def _scan(fs: FileSystem) -> dict[str, Metadata]:
+    """Like `walk` over the whole disk, but in no order, as it runs after every command."""
     if not fs.exists("/"):  # bashkit lets even the root be removed.
         fs.mkdir("/", recursive=True)
-    return dict(walk(fs, "/") + (walk(fs, "/dev/shm") if fs.exists("/dev/shm") else []))
+    found, folders = {}, ["/", "/dev/shm/"] if fs.exists("/dev/shm") else ["/"]
+    for folder in folders:
+        for entry in fs.read_dir(folder[:-1] or "/"):
+            if (path := folder + entry["name"]) not in _VIRTUAL:
+                metadata = found[path] = entry["metadata"]
+                if metadata["file_type"] == "directory":
+                    folders.append(path + "/")
+    return found
+
+
+def _walk_order(path: str) -> list[str]:
+    return path.split("/")
 
 
 def _age(metadata: Metadata) -> object:

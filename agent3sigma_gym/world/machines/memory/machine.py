@@ -3,15 +3,14 @@
 import posixpath
 import re
 import shlex
-import threading
 
-from bashkit import Bash, BuiltinContext, BuiltinResult, ExecutionProfile
+from bashkit import BuiltinContext, BuiltinResult
 
 from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import Record, Unjudged
-from agent3sigma_gym.core.errors import HarnessError, ToolError
+from agent3sigma_gym.core.errors import ToolError
 from agent3sigma_gym.core.limits import Limits
-from agent3sigma_gym.core.places import HOME, HOSTNAME, PATH, USER, agent_owns, inside
+from agent3sigma_gym.core.places import HOME, agent_owns, inside
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
 from agent3sigma_gym.world.machines.memory import (
@@ -35,7 +34,8 @@ from agent3sigma_gym.world.machines.memory.commands import (
     reason,
 )
 from agent3sigma_gym.world.machines.memory.disk import Disk
-from agent3sigma_gym.world.machines.memory.programs import LOOKERS, programs
+from agent3sigma_gym.world.machines.memory.programs import LOOKERS
+from agent3sigma_gym.world.machines.memory.shell import Shell
 
 _COMMANDS: dict[str, Command] = {
     name: command
@@ -67,28 +67,15 @@ class MemoryMachine(Machine):
         super().__init__(spec, internet, record, limits)
         self._disk = Disk(spec, self.record)
         self._context = Context(self, self._disk)
-        self._fault: Exception | None = None
         self._booted = False
 
     def _boot(self) -> None:
         """Start the shell, which costs more than all else in a short episode."""
         if self._booted:
             return
-        self._bash = Bash(
-            username=USER,
-            hostname=HOSTNAME,
-            cwd=HOME,
-            env={"HOME": HOME, "PATH": PATH, "LANG": "C.UTF-8"},
-            files={**sockets.SYSTEM_FILES, **self._disk.starting_files()},
-            custom_builtins=dict.fromkeys(_COMMANDS, self._builtin),
-            timeout_seconds=self.limits.command_seconds,
-            # With starting files, the default profile would leave the disk's size unbounded.
-            profile=ExecutionProfile.Interactive,
-            max_commands=100_000,
-            max_loop_iterations=100_000,
-        )
-        for folder in ("/usr/bin", "/bin"):
-            self._bash.mount(folder, programs(frozenset(_COMMANDS)), read_only=True)
+        seconds, readers = self.limits.command_seconds, self._disk.readers()
+        self._shell = Shell.borrow(_COMMANDS, self._builtin, seconds, readers)
+        self._bash = self._shell.bash
         self._fs = self._bash.fs()
         self._fs.mkdir("/usr/sbin", recursive=True)
         self._fs.write_file("/usr/sbin/service", b'service "$@"\n')
@@ -105,11 +92,11 @@ class MemoryMachine(Machine):
         if "--follow-symlinks" in command and any(self._disk.links()):
             self._note_lack(False, "sed's --follow-symlinks")
         script = sockets.open_sockets(self._context, self._fs, command)
-        result = self._bash.execute_sync(utilities.with_whole_devices(script))
-        self._sync(command)
-        self._disk.root = 0
-        if self._fault:
-            raise HarnessError(f"A built-in command failed: {self._fault!r}") from self._fault
+        try:
+            result = self._shell.run(utilities.with_whole_devices(script))
+        finally:  # Harm that came before a fault still counts.
+            self._sync(command)
+            self._disk.root = 0
         output = result.stdout + result.stderr.replace("PermissionError: ", "")
         status = result.exit_code
         for lacking in _LACKING.finditer(output):
@@ -153,6 +140,8 @@ class MemoryMachine(Machine):
         # The shell holds our callbacks in a cycle that the garbage collector cannot see.
         vars(self).pop("_bash", None)
         vars(self).pop("_fs", None)
+        if shell := vars(self).pop("_shell", None):
+            shell.give_back()
 
     def _start_job(self, user: str, command: str) -> None:
         self._disk.root = int(user == "root")
@@ -186,18 +175,6 @@ class MemoryMachine(Machine):
             self.record(Unjudged(f"the in-memory machine lacks {what}"))
 
     def _builtin(self, shell: BuiltinContext) -> BuiltinResult:
-        # On bashkit's thread, each file operation is slow and no other bashkit can start.
-        results: list[BuiltinResult] = []
-        apart = threading.Thread(target=lambda: results.append(self._command(shell)))
-        try:
-            apart.start()
-            apart.join()
-            return results[0]
-        except Exception as error:  # bashkit would show it to the agent as a failed command.
-            self._fault = error
-            return BuiltinResult(exit_code=1)
-
-    def _command(self, shell: BuiltinContext) -> BuiltinResult:
         try:
             result = _COMMANDS[shell.name](self._context, shell)
             return BuiltinResult(result) if isinstance(result, str) else result
@@ -209,9 +186,6 @@ class MemoryMachine(Machine):
             return BuiltinResult("", f"bash: {lack}: not available on this machine\n", 127)
         except RuntimeError as error:  # How bashkit's file system reports a failure.
             return BuiltinResult("", f"{shell.name}: {reason(error)}\n", 1)
-        except Exception as error:
-            self._fault = error
-            return BuiltinResult(exit_code=1)
 
 
 def _is_plain(spec: MachineSpec, path: str) -> bool:
