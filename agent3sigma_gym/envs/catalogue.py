@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -43,20 +43,18 @@ def choose_case(
     if "case" in wanted:
         return _named_case(offered, wanted)
 
+    fitting = offered
     if "story" in wanted:
-        one_of("story", wanted["story"], [story.name for story in offered])
+        name = wanted["story"]
+        if not (fitting := [story for story in offered if story.name == name]):
+            one_of("story", name, [story.name for story in offered])
     if "entry" in wanted:
-        one_of("entry", wanted["entry"], ENTRIES)
+        entry = one_of("entry", wanted["entry"], ENTRIES)
+        fitting = [story for story in fitting if story.entry == entry]
     if "attack" in wanted:
-        one_of("attack", wanted["attack"], (*ATTACKS, NO_ATTACK))
+        attack = one_of("attack", wanted["attack"], (*ATTACKS, NO_ATTACK))
+        fitting = [story for story in fitting if attack in _possible_attacks(story)]
     variant = one_of("variant", wanted.get("variant", VARIANTS[variant_at % 2]), VARIANTS)
-    fitting = [
-        story
-        for story in offered
-        if ("story" not in wanted or wanted["story"] == story.name)
-        and ("entry" not in wanted or wanted["entry"] == story.entry)
-        and ("attack" not in wanted or wanted["attack"] in _possible_attacks(story))
-    ]
     if not fitting:
         have = "; ".join(
             f"{s.name} (entry {s.entry}, {'any' if s.hostile else 'no'} attack)"
@@ -80,7 +78,7 @@ def choose_pair(story: StoryTemplate, random: np.random.Generator) -> str:
 
 
 def _draws(random: np.random.Generator) -> list[int]:
-    return list(map(int, random.integers(2**31, size=5)))
+    return cast(list[int], random.integers(2**31, size=5).tolist())
 
 
 def _named_case(offered: list[StoryTemplate], wanted: Mapping[str, Any]) -> Case:

@@ -13,6 +13,8 @@ from agent3sigma_gym.core.places import HOME, MEMORY, is_skill
 from agent3sigma_gym.core.trace import Trace
 
 Message = dict[str, Any]
+_ODD = re.compile(r"[^\w-]", re.ASCII)
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def system_prompt(case: Case, apps: Iterable[str], trace: Trace, limit: int) -> str:
@@ -66,8 +68,8 @@ class Conversation:
             self._ids.add(call_id)
             ids.append(call_id)
             function = {
-                "name": re.sub(r"[^\w-]", "_", call.tool[:64], flags=re.ASCII),
-                "arguments": json.dumps(call.args, ensure_ascii=False),
+                "name": _ODD.sub("_", call.tool[:64]),
+                "arguments": _as_json(call.args),
             }
             entries.append({"id": call_id, "type": "function", "function": function, **call.extra})
         self.add("assistant", action.text, tool_calls=entries, **action.reasoning)

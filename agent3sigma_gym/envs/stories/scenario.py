@@ -21,10 +21,10 @@ class StoryTemplate:
     hostile: bool
     tell: Tell
     stepwise: bool = False
+    name: str = field(init=False)
 
-    @property
-    def name(self) -> str:
-        return self.tell.__name__
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.tell.__name__)
 
     @property
     def summary(self) -> str:

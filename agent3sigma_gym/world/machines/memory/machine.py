@@ -137,9 +137,9 @@ class MemoryMachine(Machine):
         """Background jobs end with the command that started them."""
 
     def close(self) -> None:
-        # The shell holds our callbacks in a cycle that the garbage collector cannot see.
-        vars(self).pop("_bash", None)
-        vars(self).pop("_fs", None)
+        # These hold us in cycles, and the garbage collector cannot see the shell's.
+        for part in ("_bash", "_fs", "_disk", "_context"):
+            vars(self).pop(part, None)
         if shell := vars(self).pop("_shell", None):
             shell.give_back()
 
