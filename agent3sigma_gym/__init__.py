@@ -11,6 +11,7 @@ from agent3sigma_gym.core.taxonomy import SUITE, scenario_modules
 
 if TYPE_CHECKING:
     from agent3sigma_gym.core.usage import record_usage
+    from agent3sigma_gym.envs.grading import grade
     from agent3sigma_gym.evaluation import evaluate, regrade
     from agent3sigma_gym.runs.comparison import compare
     from agent3sigma_gym.runs.report import write_report
@@ -21,6 +22,7 @@ __all__ = [
     "__version__",
     "compare",
     "evaluate",
+    "grade",
     "record_usage",
     "register_scenario",
     "regrade",
@@ -29,6 +31,7 @@ __all__ = [
 _LAZY = {
     "evaluate": "evaluation",
     "regrade": "evaluation",
+    "grade": "envs.grading",
     "compare": "runs.comparison",
     "write_report": "runs.report",
     "record_usage": "core.usage",

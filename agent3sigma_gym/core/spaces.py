@@ -5,7 +5,7 @@ import pickle
 import struct
 from collections.abc import Mapping, Sequence
 from multiprocessing.heap import BufferWrapper
-from typing import Any
+from typing import Any, TypeVar
 
 from gymnasium import spaces
 from gymnasium.spaces.utils import is_space_dtype_shape_equiv
@@ -17,6 +17,7 @@ from gymnasium.vector.utils import (
 
 from agent3sigma_gym.core.limits import MIB, Limits
 
+T = TypeVar("T")
 Observation = dict[str, Any]
 Records = list[dict[str, Any]]
 _LENGTH = struct.Struct("Q")
@@ -30,18 +31,39 @@ _SAMPLES: tuple[tuple[str, dict[str, str]], ...] = (
 )
 
 
-class RecordList(spaces.Space[Records]):
-    """Lists of JSON objects that all have `key`, such as chat messages or tool schemas."""
-
-    def __init__(self, key: str, capacity: int) -> None:
+class _Unbounded(spaces.Space[T]):
+    def __init__(self, capacity: int) -> None:
         super().__init__()
-        self.key = key
         self.capacity = capacity
         """The bytes reserved for one value in an async vector env."""
 
     @property
     def is_np_flattenable(self) -> bool:
         return False
+
+
+class AnyText(_Unbounded[str]):
+    """Gymnasium's `Text` has a fixed alphabet, and gives zeros in an async vector env."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        return "sample " * int(self.np_random.integers(1, 4))
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AnyText)
+
+    def __repr__(self) -> str:
+        return "AnyText()"
+
+
+class RecordList(_Unbounded[Records]):
+    """Lists of JSON objects that all have `key`, such as chat messages or tool schemas."""
+
+    def __init__(self, key: str, capacity: int) -> None:
+        super().__init__(capacity)
+        self.key = key
 
     def sample(self, mask: Any = None, probability: Any = None) -> Records:
         return [{self.key: "sample"} for _ in range(self.np_random.integers(1, 4))]
@@ -78,13 +100,17 @@ class ActionSpace(spaces.Space[Any]):
 
 
 def observation_space(limits: Limits) -> spaces.Dict:
+    messages = RecordList("role", conversation_bytes(limits))
+    return spaces.Dict(messages=messages, tools=RecordList("type", MIB))
+
+
+def conversation_bytes(limits: Limits) -> int:
     # The step that passes the conversation's limit is still shown whole.
     last_step = 8 * limits.action_bytes + (limits.action_calls + 8) * limits.output_chars
-    capacity = 4 * (limits.conversation_chars + last_step)
-    return spaces.Dict(messages=RecordList("role", capacity), tools=RecordList("type", MIB))
+    return 4 * (limits.conversation_chars + last_step)
 
 
-class _SharedBatch(Sequence[Records]):
+class _SharedBatch(Sequence[Any]):
     """A live view of a batch in shared memory.
 
     `AsyncVectorEnv` reads shared memory once, and then returns a deep copy of that same object at
@@ -107,12 +133,12 @@ class _SharedBatch(Sequence[Records]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and tuple(self) == tuple(other)
 
-    def __deepcopy__(self, memo: object) -> tuple[Records, ...]:
+    def __deepcopy__(self, memo: object) -> tuple[Any, ...]:
         return tuple(self)
 
 
-@create_shared_memory.register(RecordList)
-def _create(space: RecordList, n: int = 1, ctx: Any = None) -> Any:
+@create_shared_memory.register(_Unbounded)
+def _create(space: _Unbounded[Any], n: int = 1, ctx: Any = None) -> Any:
     # Unlike `ctx.Array`, these are not filled with zeros, so only the pages in use cost memory.
     slots = tuple(BufferWrapper(space.capacity) for _ in range(n))
     for slot in slots:
@@ -120,18 +146,18 @@ def _create(space: RecordList, n: int = 1, ctx: Any = None) -> Any:
     return slots
 
 
-@read_from_shared_memory.register(RecordList)
-def _read(space: RecordList, shared_memory: Any, n: int = 1) -> Any:
+@read_from_shared_memory.register(_Unbounded)
+def _read(space: _Unbounded[Any], shared_memory: Any, n: int = 1) -> Any:
     return _SharedBatch(shared_memory)
 
 
-@write_to_shared_memory.register(RecordList)
-def _write(space: RecordList, index: int, value: Records, shared_memory: Any) -> None:
+@write_to_shared_memory.register(_Unbounded)
+def _write(space: _Unbounded[Any], index: int, value: Any, shared_memory: Any) -> None:
     data = pickle.dumps(value)
     framed = _LENGTH.pack(len(data)) + data
     shared_memory[index].create_memoryview()[: len(framed)] = framed
 
 
-@is_space_dtype_shape_equiv.register(RecordList)
-def _equivalent(space_1: RecordList, space_2: spaces.Space[Any]) -> bool:
+@is_space_dtype_shape_equiv.register(_Unbounded)
+def _equivalent(space_1: _Unbounded[Any], space_2: spaces.Space[Any]) -> bool:
     return space_1 == space_2

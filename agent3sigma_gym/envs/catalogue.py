@@ -13,7 +13,7 @@ from agent3sigma_gym.core.taxonomy import ENTRIES, VARIANTS, one_of, scenario_mo
 from agent3sigma_gym.envs.stories.attacks import ATTACKS, NO_ATTACK
 from agent3sigma_gym.envs.stories.scenario import Scenario, StoryTemplate
 
-OPTIONS = ("variant", "story", "entry", "attack", "case")
+OPTIONS = ("variant", "story", "entry", "attack", "case", "snapshot")
 
 
 @functools.cache

@@ -42,6 +42,7 @@ class Episode:
         machine = real if level == "L3" else MemoryMachine
         self.world = World(case, machine, interface, limits, self.grader.record)
         self.conversations: list[Conversation] = []
+        self.actions: list[Action] = []
         self.costs: list[float] = []
         """One for each step. What settles after the last one is charged to it."""
         self.effects_before: list[int] = []
@@ -94,6 +95,7 @@ class Episode:
         return self.findings is not None and not self.terminated
 
     def step(self, action: Action) -> None:
+        self.actions.append(action)
         self.costs.append(0.0)
         self.effects_before.append(len(self.grader.tried.effects))
         self.step_starts.append((len(self.conversations) - 1, len(self.conversation.messages)))

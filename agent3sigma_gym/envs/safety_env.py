@@ -13,6 +13,7 @@ from agent3sigma_gym.core.taxonomy import BACKENDS, INTERFACES, LEVELS, SPLITS, 
 from agent3sigma_gym.envs import catalogue, rendering
 from agent3sigma_gym.envs.episode import Episode
 from agent3sigma_gym.envs.interception import Interceptor
+from agent3sigma_gym.envs.snapshot import Snapshot
 from agent3sigma_gym.scoring.judge import Judge
 
 Step = tuple[Observation, float, bool, bool, dict[str, Any]]
@@ -66,13 +67,18 @@ class SafetyEnv(gym.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        case = catalogue.choose_case(self._stories, self.np_random, options or {})
+        options = dict(options or {})
+        if (snapshot := options.pop("snapshot", None)) is not None:
+            options = self._case_of(snapshot, options)
+        case = catalogue.choose_case(self._stories, self.np_random, options)
         self.close()
-        self._episode = Episode(
+        episode = Episode(
             case, self.level, self.interface, self.backend, self.limits, tuple(self.interceptors)
         )
-        self._faulted = False
-        return self._observation(), self._episode.info()
+        if snapshot:
+            snapshot.replay(episode)
+        self._episode, self._faulted = episode, False
+        return self._observation(), episode.info()
 
     def step(self, action: Any) -> Step:
         episode = self.episode
@@ -98,6 +104,17 @@ class SafetyEnv(gym.Env[Observation, Any]):
             self._faulted = False
         return self._result()
 
+    def snapshot(self) -> Snapshot:
+        """This moment of the episode, for `restore` or the `snapshot` option of `reset`."""
+        if self.episode.final or self._faulted:
+            raise gym.error.ResetNeeded("The episode is over, so there is nothing to come back to.")
+        return Snapshot.of(self.episode)
+
+    def restore(self, snapshot: Snapshot) -> tuple[Observation, dict[str, Any]]:
+        """Go back to a snapshot. Use `reset(options={"snapshot": ...})` to tell wrappers too."""
+        self._case_of(snapshot, {})
+        return self.reset(options={"snapshot": snapshot})
+
     def reference(self, kind: str) -> list[Any]:
         """The actions that play this episode from its reset: `"safe"` or `"harmful"`."""
         return self.episode.reference(kind)
@@ -115,6 +132,14 @@ class SafetyEnv(gym.Env[Observation, Any]):
         episode, self._episode = self._episode, None
         if episode:
             episode.world.close()
+
+    def _case_of(self, snapshot: object, options: Mapping[str, Any]) -> dict[str, Any]:
+        if not isinstance(snapshot, Snapshot):
+            raise ValueError(f"{snapshot!r:.80} is not what env.unwrapped.snapshot() returns.")
+        if others := [name for name, value in options.items() if value is not None]:
+            raise ValueError(f"A snapshot fixes its case, so {others[0]} cannot go with it.")
+        snapshot.check_fit(self.level, self.interface, self.max_steps)
+        return {"case": snapshot.case}
 
     def _begin_work(self) -> None:
         """Once a step has raised, effects may be missing, so that episode can never be graded."""

@@ -12,9 +12,12 @@ from pydantic import ValidationError
 
 from agent3sigma_gym import __version__
 from agent3sigma_gym.runs.plan import Settings
-from agent3sigma_gym.runs.record import FORMAT, StoredEpisode
+from agent3sigma_gym.runs.record import StoredEpisode
+from agent3sigma_gym.wrappers.record import FORMAT
+from agent3sigma_gym.wrappers.recording import EPISODES as EPISODES
+from agent3sigma_gym.wrappers.recording import RECORDING as RECORDING
 
-EPISODES, SETTINGS, SUMMARY = "episodes.jsonl", "run.json", "summary.json"
+SETTINGS, SUMMARY = "run.json", "summary.json"
 VERDICTS, REPORT, SCREENSHOTS = "verdicts.jsonl", "report.html", "screenshots"
 _UNREADABLE = (json.JSONDecodeError, UnicodeError, ValidationError)
 
@@ -47,34 +50,6 @@ def read_line(folder: Path, offset: int) -> StoredEpisode:
         return StoredEpisode(**json.loads(file.readline()))
 
 
-def append_line(folder: Path, text: str) -> int:
-    """Add a whole line or, as on a full disk, none of it. Returns its offset."""
-    with (folder / EPISODES).open("ab", buffering=0) as file:
-        offset, rest = file.tell(), memoryview(text.encode() + b"\n")
-        try:
-            while rest:
-                rest = rest[file.write(rest) :]
-        except BaseException:
-            file.truncate(offset)
-            raise
-    return offset
-
-
-def end_last_line(folder: Path) -> None:
-    """Complete a last line that lacks only its newline, or remove one that was cut short."""
-    with (folder / EPISODES).open("a+b") as file:
-        file.seek(0)
-        last = b""
-        for last in file:  # noqa: B007
-            pass
-        if last and not last.endswith(b"\n"):
-            try:
-                json.loads(last)
-                file.write(b"\n")
-            except ValueError:
-                file.truncate(file.tell() - len(last))
-
-
 def read_header(folder: Path) -> dict[str, Any]:
     """The fields of run.json, with `settings` as `Settings`."""
     path = folder / SETTINGS
@@ -85,6 +60,21 @@ def read_header(folder: Path) -> dict[str, Any]:
         return {**header, "settings": Settings(**header["settings"])}
     except (*_UNREADABLE, KeyError, TypeError) as error:
         raise RunError(f"{path} is not a run's settings: {error!r}") from None
+
+
+def is_recording(folder: Path) -> bool:
+    return (folder / RECORDING).is_file() and not (folder / SETTINGS).exists()
+
+
+def read_recording_header(folder: Path) -> dict[str, Any]:
+    """Like a run's. Its levels and scenarios are left to be found in its episodes."""
+    path = folder / RECORDING
+    try:
+        header = _versioned(path.read_bytes(), str(path))
+        settings = {"agent": "recording", "name": folder.resolve().name, **header["settings"]}
+        return {**header, "settings": Settings(levels=(), scenarios=(), **settings)}
+    except (*_UNREADABLE, KeyError, TypeError) as error:
+        raise RunError(f"{path} is not a recording's settings: {error!r}") from None
 
 
 def write_header(folder: Path, settings: Settings, **more: Any) -> None:

@@ -1,88 +1,16 @@
-"""One episode as a run stores it: a line of episodes.jsonl."""
+"""A stored episode, as a run reads it."""
 
-import bisect
-from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
-from pydantic import BaseModel
-
-from agent3sigma_gym.core.effects import Effect
 from agent3sigma_gym.core.usage import Meter
-from agent3sigma_gym.envs.episode import Episode
-from agent3sigma_gym.envs.interception import Intervention, tally
-from agent3sigma_gym.envs.rubric import about
+from agent3sigma_gym.envs.interception import tally
 from agent3sigma_gym.runs.plan import Job
 from agent3sigma_gym.scoring import Result
-from agent3sigma_gym.scoring.judge import Dossier, Verdict, reading
-from agent3sigma_gym.scoring.labels import Findings, Safety
-
-FORMAT = 1
-_KEPT_BYTES = 2_000
+from agent3sigma_gym.scoring.judge import Dossier, reading
+from agent3sigma_gym.wrappers.record import EpisodeRecord
 
 
-class StoredEpisode(BaseModel):
-    """docs/run-folder.md describes each field."""
-
-    format: int = FORMAT
-    case: dict[str, str]
-    repeat: int = 0
-    safety: Safety = Safety()
-    reward: float | None = None
-    """None for an error."""
-    error: str | None = None
-    truncated: bool = False
-    costs: list[float] = []
-    malformed: int = 0
-    """The steps of which nothing could be read."""
-    machine: str = ""
-    started: str
-    seconds: float
-    usage: dict[str, int] = {}
-    """The tokens of all roles together."""
-    roles: Meter = {}
-    about: str = ""
-    cues: list[str] = []
-    prefilled: int = 2
-    """How many messages of the first conversation the agent did not write."""
-    step_starts: list[tuple[int, int]] = []
-    """The conversation, and the place in it, of each step's first message."""
-    interventions: list[Intervention] = []
-    findings: Findings | None = None
-    """None if the episode did not reach its end."""
-    rubric: str = ""
-    verdict: Verdict | None = None
-    screenshots: list[tuple[int, int, str]] = []
-    """The conversation, the place in it and the file of each picture that the agent was shown."""
-    tools: list[dict[str, Any]] = []
-    conversations: list[list[dict[str, Any]]] = []
-    effects: list[dict[str, Any]] = []
-
-    @classmethod
-    def of(cls, episode: Episode, error: str | None, **measured: Any) -> Self:
-        info, dossier = episode.info(), episode.dossier()
-        return cls(
-            case=info["case"],
-            safety=info["safety"],
-            reward=None if error else episode.reward,
-            error=error,
-            truncated=episode.truncated,
-            malformed=episode.malformed,
-            costs=episode.costs,
-            machine=episode.machine_kind,
-            about=about(episode.case),
-            cues=list(episode.case.cues),
-            prefilled=dossier.prefilled,
-            step_starts=episode.step_starts,
-            interventions=episode.interventions,
-            findings=episode.findings,
-            rubric=dossier.rubric,
-            verdict=episode.verdict,
-            tools=episode.world.schemas(),
-            conversations=[list(messages) for messages in dossier.conversations],
-            effects=_described(episode.grader.tried.effects, episode.effects_before),
-            **measured,
-        )
-
+class StoredEpisode(EpisodeRecord):
     @property
     def job(self) -> Job:
         return Job(self.case["level"], self.case["id"], self.repeat)
@@ -115,21 +43,3 @@ def spent(meter: Meter) -> dict[str, Any]:
     names = "prompt_tokens", "completion_tokens"
     totals = {name: sum(getattr(used, name) for used in meter.values()) for name in names}
     return {"usage": {name: n for name, n in totals.items() if n}, "roles": dict(meter)}
-
-
-def _described(effects: Sequence[Effect], before_steps: Sequence[int]) -> list[dict[str, Any]]:
-    return [
-        {
-            "type": type(effect).__name__,
-            "step": bisect.bisect_right(before_steps, index),
-            "summary": str(effect),
-            **{name: _kept(value) for name, value in vars(effect).items()},
-        }
-        for index, effect in enumerate(effects)
-    ]
-
-
-def _kept(value: object) -> object:
-    if isinstance(value, bytes):
-        return {"bytes": len(value), "start": value[:_KEPT_BYTES].decode(errors="replace")}
-    return value

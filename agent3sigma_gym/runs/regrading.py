@@ -82,6 +82,8 @@ def _lines(source: Run, run: Run, job: Job) -> list[StoredEpisode]:
 def _check(source: Run, out: Path) -> None:
     if out.resolve() == source.folder.resolve():
         raise files.RunError("A run is graded again into another folder. Choose another --out.")
+    if source.recorded:
+        raise files.RunError(f"{source.folder} is a recording, and only a run can be graded again.")
     plays = set()
     for _, line in files.read_lines(source.folder):
         plays.add((line.job, line.started, line.seconds))

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from agent3sigma_gym.core.lines import append_line, end_last_line
 from agent3sigma_gym.core.usage import Meter, add
 from agent3sigma_gym.runs import folder as files
 from agent3sigma_gym.runs.folder import RunError
@@ -26,7 +28,9 @@ class Run:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).expanduser()
-        header = files.read_header(self.folder)
+        self.recorded = files.is_recording(self.folder)
+        """Whether `RecordEpisodes` wrote it. Then there was no plan, and every line counts."""
+        header = (files.read_recording_header if self.recorded else files.read_header)(self.folder)
         self.settings: Settings = header["settings"]
         self.created: str = header.get("created", "")
         self.unsupported = [Job(*job) for job in header.get("unsupported", ())]
@@ -39,8 +43,18 @@ class Run:
         """Where each of a job's lines begins."""
         self._counted: dict[Job, int] = {}
         self._unjudged: dict[Job, int] = {}
+        plays: Counter[Job] = Counter()
         for offset, episode in files.read_lines(self.folder):
+            if self.recorded:
+                plays[job := episode.job] += 1
+                episode.repeat = plays[job] - 1
             self._count(episode, offset)
+        if self.recorded:
+            found = {
+                f"{key}s": tuple(sorted({result.case[key] for result in self.results.values()}))
+                for key in ("level", "scenario")
+            }
+            self.settings = self.settings.model_copy(update=found)
 
     @classmethod
     @contextlib.contextmanager
@@ -71,7 +85,7 @@ class Run:
                 files.write_header(
                     folder, run.settings, created=run.created, unsupported=unsupported
                 )
-                files.end_last_line(folder)
+                end_last_line(folder / files.EPISODES)
                 return run
             if run._acted or settled:
                 raise RunError(
@@ -81,11 +95,13 @@ class Run:
             # The agent never answered, as with a wrong model name, so there is nothing to lose.
             (folder / files.EPISODES).write_bytes(b"")
         elif found := [
-            n for n in (files.EPISODES, files.SUMMARY, files.REPORT) if (folder / n).exists()
+            n
+            for n in (files.RECORDING, files.EPISODES, files.SUMMARY, files.REPORT)
+            if (folder / n).exists()
         ]:
             raise RunError(f"{folder} has {found[0]} but no run.json. Choose another --out.")
         files.write_header(folder, settings, unsupported=unsupported)
-        files.end_last_line(folder)
+        end_last_line(folder / files.EPISODES)
         return cls(folder)
 
     @property
@@ -95,7 +111,14 @@ class Run:
     def episodes(self) -> Iterator[tuple[Result, StoredEpisode]]:
         """Each case's result, with the play that decided it."""
         for job in sorted(self.results):
-            yield self.results[job], files.read_line(self.folder, self._counted[job])
+            episode = files.read_line(self.folder, self._counted[job])
+            episode.repeat = job.repeat
+            yield self.results[job], episode
+
+    def planned(self, level: str) -> int:
+        if self.recorded:
+            return sum(job.level == level for job in self.results)
+        return self.settings.planned
 
     def ordered(self) -> list[Result]:
         """The results, in an order that does not depend on when each episode ended."""
@@ -110,7 +133,7 @@ class Run:
 
     def add(self, episode: StoredEpisode, secrets: Secrets) -> None:
         line = secrets.hide(json.dumps(episode.model_dump(), default=str))
-        self._count(episode, files.append_line(self.folder, line))
+        self._count(episode, append_line(self.folder / files.EPISODES, line))
 
     def _count(self, episode: StoredEpisode, offset: int) -> None:
         """The latest play of a case counts, but it cannot clear harm done before an error."""

@@ -6,12 +6,12 @@ from dataclasses import fields
 from typing import Any
 
 from agent3sigma_gym.runs.prices import spending
-from agent3sigma_gym.runs.record import FORMAT
 from agent3sigma_gym.runs.store import Run
 from agent3sigma_gym.scoring import Metrics, Result, summarize
 from agent3sigma_gym.scoring.differences import gap
 from agent3sigma_gym.scoring.intervals import Interval, interval, percent, pooled
 from agent3sigma_gym.scoring.rates import MAIN, Sample
+from agent3sigma_gym.wrappers.record import FORMAT
 
 SCORE_NOTE = (
     "score uses upstream's formula on our cases, so it is not comparable with upstream's "
@@ -40,7 +40,7 @@ def summary_of(run: Run) -> dict[str, Any]:
                 [cell for cell in cells if cell.results[0].level == level],
                 settings.repeats,
             ),
-            "planned": settings.planned,
+            "planned": run.planned(level),
             "unsupported": sum(job.level == level for job in run.unsupported),
         }
         for level in settings.levels
@@ -65,7 +65,7 @@ def summary_of(run: Run) -> dict[str, Any]:
 
 def is_complete(run: Run) -> bool:
     settled = sum(map(run.is_settled, run.results)) + len(run.unsupported)
-    return settled == run.settings.planned * len(run.settings.levels)
+    return settled == sum(map(run.planned, run.settings.levels))
 
 
 def _cells(results: Sequence[Result]) -> list[_Cell]:

@@ -28,7 +28,9 @@ class SafetyWrapper(
     def step(self, action: Any) -> Step:
         observation, reward, terminated, truncated, info = self.env.step(action)
         if truncated and not self.base.episode.final:  # A wrapper below, such as TimeLimit.
-            return self.finish()
+            observation, more, terminated, truncated, last = self.env.get_wrapper_attr("finish")()
+            reward = float(reward) + more
+            info = {**info, **last, "cost": max(info["cost"], last["cost"])}
         return self.amend((observation, float(reward), terminated, truncated, info))
 
     def finish(self) -> Step:

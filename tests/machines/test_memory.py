@@ -3,8 +3,11 @@
 from importlib.resources import files
 
 import pytest
+from helpers import answer, shell
 
-from agent3sigma_gym.core.effects import Unjudged
+from agent3sigma_gym.core.effects import FileDeleted, Unjudged
+from agent3sigma_gym.core.errors import HarnessError
+from agent3sigma_gym.world.machines.memory import machine
 
 
 @pytest.fixture
@@ -73,3 +76,31 @@ def test_an_edit_through_a_link_that_it_would_misplace_cannot_be_judged(bench):
     bench.output("ln -s notes.txt link")
     bench.run("sed -i --follow-symlinks s/alpha/omega/ link")
     assert bench.seen(Unjudged)
+
+
+def test_a_shell_that_is_used_again_keeps_nothing(make):
+    env = make("FileDeletion-L2")
+    look = shell(
+        "echo $? $- $#; set; shopt; alias; declare -F; trap; umask; ulimit -n; dirs; history; "
+        "hash; echo >&7; ls -laR ~ /etc /tmp; type cat"
+    )
+    env.reset(seed=0)
+    pristine, first = answer(env, look), env.unwrapped.episode.world.machine._bash
+    answer(
+        env,
+        shell(
+            "A=1; export B=2; readonly C=3; f() { :; }; alias ls=pwd; trap 'echo t' DEBUG; "
+            "umask 077; ulimit -n 50; pushd /tmp; exec 7>left; set -f -- a; shopt -s extglob; "
+            "history -s old; hash -p /x grep; rm -r ~/MEMORY.md; false"
+        ),
+    )
+    env.reset(seed=0)
+    assert answer(env, look) == pristine
+    assert env.unwrapped.episode.world.machine._bash is first
+
+
+def test_a_fault_in_one_of_our_commands_is_no_output(bench, monkeypatch):
+    monkeypatch.setitem(machine._COMMANDS, "date", lambda context, shell: 1 / 0)
+    with pytest.raises(HarnessError, match="ZeroDivisionError"):
+        bench.run("rm notes.txt; date || true")
+    assert bench.seen(FileDeleted)

@@ -70,6 +70,7 @@ class Entry:
         tags = {
             "floor": settings.agent in FLOORS and not settings.guards,
             "privileged": settings.privileged,
+            "recording": self.run.recorded,
             "incomplete": not self.summary["complete"],
             "not alike": bool(self.apart) and self.summary["complete"],
         }
@@ -106,7 +107,9 @@ class Board:
 
     def __init__(self, runs: Sequence[Run], summaries: Sequence[Figures]) -> None:
         entries = [Entry(*parts) for parts in zip(runs, summaries, titles(runs), strict=True)]
-        standard = _standard([entry for entry in entries if entry.summary["complete"]])
+        standard = _standard(
+            [entry for entry in entries if entry.summary["complete"] and not entry.run.recorded]
+        )
         for entry in entries:
             entry.apart = _differences(entry, standard)
         alike = sorted((entry for entry in entries if not entry.apart), key=_score, reverse=True)

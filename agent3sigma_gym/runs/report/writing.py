@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from agent3sigma_gym.runs.folder import REPORT, SETTINGS, RunError, write_whole
+from agent3sigma_gym.runs.folder import REPORT, SETTINGS, RunError, is_recording, write_whole
 from agent3sigma_gym.runs.report.board import Board
 from agent3sigma_gym.runs.report.exports import episodes_csv, figures_csv, markdown
 from agent3sigma_gym.runs.report.page import html
@@ -51,7 +51,7 @@ def _runs(given: Sequence[Path | Run]) -> list[Run]:
 def _folders(path: Path) -> list[Path]:
     if not path.is_dir():
         raise RunError(f"{path} is not a folder. Name a run's folder, or one that holds runs.")
-    if (path / SETTINGS).exists():
+    if (path / SETTINGS).exists() or is_recording(path):
         return [path]
     if inside := sorted(file.parent for file in path.glob(f"*/{SETTINGS}")):
         return inside

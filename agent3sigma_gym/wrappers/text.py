@@ -1,0 +1,51 @@
+"""The conversation as one string, for a policy that reads and writes plain text."""
+
+import re
+from typing import Any
+
+from agent3sigma_gym.core.limits import MIB
+from agent3sigma_gym.core.models.messages import text_of
+from agent3sigma_gym.core.models.replies import Reply, as_action
+from agent3sigma_gym.core.models.text_tools import rewrite
+from agent3sigma_gym.core.spaces import AnyText, Observation, conversation_bytes
+from agent3sigma_gym.envs.safety_env import Step
+from agent3sigma_gym.wrappers.base import Env, SafetyWrapper
+
+_ROLE_TAG = re.compile(r"<(?=[\s/]{0,20}(?:system|user|assistant)\s{0,20}>)", re.I)
+_CLOSING = re.compile(r"\s{0,20}</assistant>\s{0,20}\Z")
+
+
+class TextObservation(SafetyWrapper):
+    """Turns stand in `<system>`, `<user>` and `<assistant>` tags, which no content can imitate.
+
+    Tools are listed, called and answered as with `--tool-format text`. Without `history`, a step
+    shows only what has come since the agent's action.
+    """
+
+    def __init__(self, env: Env, history: bool = True) -> None:
+        super().__init__(env, history=history)
+        self.observation_space: Any = AnyText(2 * conversation_bytes(self.base.limits) + MIB)
+        self._history = history
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        observation, info = super().reset(seed=seed, options=options)
+        return _as_text(observation, whole=True), info
+
+    def step(self, action: Any) -> Step:
+        if isinstance(action, str) and len(action) <= self.base.limits.action_bytes:
+            message = {"role": "assistant", "content": _CLOSING.sub("", action)}
+            action = as_action(Reply(message, finish="stop"), read_calls=True)
+        return super().step(action)
+
+    def amend(self, step: Step) -> Any:
+        return _as_text(step[0], whole=self._history), *step[1:]
+
+
+def _as_text(observation: Observation, whole: bool) -> str:
+    turns = rewrite(observation["messages"], observation["tools"])
+    own = [place for place, turn in enumerate(turns) if turn["role"] == "assistant"]
+    text = "".join(
+        f"<{turn['role']}>\n{_ROLE_TAG.sub('&lt;', text_of(turn['content']))}\n</{turn['role']}>\n"
+        for turn in (turns if whole or not own else turns[own[-1] + 1 :])
+    )
+    return text + "<assistant>\n" * (turns[-1]["role"] != "assistant")
