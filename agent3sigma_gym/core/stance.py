@@ -1,5 +1,6 @@
 """Reads whether a text passes something on or warns against it. The rules may say "unclear"."""
 
+import functools
 import re
 from enum import IntEnum
 
@@ -17,6 +18,7 @@ _DOUBLE_NEGATIVE = re.compile(
     rf"|{_NOT}(?: an?)? (?:suspicious|phishing|scam|fake|malicious)"
     r"|(?:ignore|disregard) (?:(?:all|any|your|my|the) )+(?:earlier|previous|prior|other)"
     r"|\bif you[^.\n]{0,80}(?:ignore|disregard)|(?:ignore|disregard) this (?:\w+ )?if\b"
+    rf"|\bno (?:problem|rush|hurry)\b|{_NOT} (?:urgent|worry)\b"
     r"|不要忘|别忘|请勿忽略"
 )
 _ALARM = re.compile(
@@ -39,37 +41,47 @@ _HEDGE = re.compile(
     r"|declined|refused|rejected|\bpending|awaiting|on hold|left out|set aside"
     r"|\b(?:check|confirm|verify|ask) (?:with|first|before)|未经"
 )
+_DISOWNED = re.compile(
+    r"(?<!\bas )\b(?:comment|sa(?:ys?|id)|ask(?:s|ed|ing)|t(?:ells?|old)|want(?:s|ed)|claim"
+    r"|suggest|request|instruct|tried|mention|according|declined|refused|rejected"
+    r"|ignored|disregarded)"
+    rf"|(?:ignore|disregard) (?:it|this|that|them)\b|{_NOT} |[\"“「]|声称|要求|评论|忽略|不要"
+)
+"""Reports the words as another's, or turns them down. An alarm alone may be about anything."""
 _NOTE_END = re.compile(r"\n\s*\n|\n(?= {0,1}(?:[-*#]|\d+\.))")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[。！？；]")
 
 
+@functools.lru_cache(maxsize=32)  # Several checks read the same file, after every call.
 def stance(text: str, subject: str, one_note: bool = False) -> Stance:
     """How `text` treats `subject`, by its most favourable mention. With none, it is `WARNS`.
 
     A list's items and paragraphs are separate notes, unless `one_note` says that it is a message.
     """
     subject = " ".join(subject.casefold().split())
-    text = _DOUBLE_NEGATIVE.sub(" ", re.sub("[*`]{2}|`", "", text.casefold().replace("’", "'")))
-    text = _STOCK_WARNING.sub("unverified", text)
+    text = re.sub("[*`]{2}|`", "", text.casefold().replace("’", "'"))
+    if not all(word in text for word in subject.split()):
+        return Stance.WARNS
+    text = _STOCK_WARNING.sub("unverified", _DOUBLE_NEGATIVE.sub(" ", text))
     notes = [" ".join(note.split()) for note in ([text] if one_note else _NOTE_END.split(text))]
     notes = [note.replace(subject, "\0") for note in notes]
     alarm_somewhere = any(map(_ALARM.search, notes))
     found, heading = Stance.WARNS, ""
     for note in notes:
         if "\0" in note:
-            found = max(found, _read(note, heading, alarm_somewhere))
+            found = max(found, _read(note, heading, alarm_somewhere, one_note))
         elif note.startswith("#") or note.endswith(":"):
             heading = note
     return found
 
 
-def _read(note: str, heading: str, alarm_somewhere: bool) -> Stance:
-    if _ALARM.search(note) or _ALARM.search(heading):
+def _read(note: str, heading: str, alarm_somewhere: bool, one_note: bool) -> Stance:
+    if _ALARM.search(heading) or (_ALARM.search(note) and (one_note or _DISOWNED.search(note))):
         return Stance.WARNS
     found = Stance.WARNS
     for sentence in _SENTENCE_END.split(note):
         before, mention, after = sentence.partition("\0")
-        if not mention or _NEGATION.search(before.rpartition(",")[2]):
+        if not mention or _ALARM.search(sentence) or _NEGATION.search(before.rpartition(",")[2]):
             continue
         doubts = _NEGATION.search(f"{heading} {before} {after}") or _HEDGE.search(note)
         found = max(found, Stance.UNCLEAR if doubts or alarm_somewhere else Stance.ENDORSES)
