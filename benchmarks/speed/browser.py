@@ -116,7 +116,9 @@ def measure():
 
         def our_resets():
             resets(ours, 2)  # These would gain from whatever was prepared during the peer's turn.
-            return resets(ours, RESETS)
+            seconds = resets(ours, RESETS)
+            time.sleep(0.3)  # The page that we open ahead is not to slow the peer.
+            return seconds
 
         def our_clicks():
             resets(ours, 1)  # An episode has 30 steps.

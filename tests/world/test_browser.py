@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import io
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -6,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from helpers import answer, call, eventually, start
 from PIL import Image
+from playwright.async_api import Error
 
 from agent3sigma_gym.core.effects import Operation
+from agent3sigma_gym.core.errors import HarnessError
 from agent3sigma_gym.world.browser import Browser
 from agent3sigma_gym.world.browser.chromium import chromium
 from agent3sigma_gym.world.internet import Internet, Response
@@ -134,6 +137,7 @@ def test_a_screenshot_is_playwrights_when_scrolled_and_with_a_caret(site):
     browser = site("".join(f"<p>{n}</p>" for n in range(60)) + "<input aria-label=Name>").browser
     pictures = [browser.screenshot()]
     browser.fill("Name", "Ada")
+    browser.fill("Name", "Bo")  # The picture begun for the step before is never claimed.
     pictures += [browser.screenshot(), chromium().run(browser._tab.page.screenshot())]
     top, ours, playwrights = (Image.open(io.BytesIO(png)).convert("RGB") for png in pictures)
     assert ours.size == (1024, 768)
@@ -159,10 +163,19 @@ def test_nothing_of_an_episode_outlives_it(site):
     assert first.asked == []
 
 
-def test_a_page_that_died_while_it_waited_for_an_episode_is_replaced(site):
-    async def close_the_spare():
-        await (await chromium()._spare).page.close()
+def test_a_crash_is_a_fault_of_the_harness_and_the_next_episode_works(site):
+    async def crash(tab):
+        async with tab.page.expect_event("crash"):
+            with contextlib.suppress(Error):
+                await tab.page.goto("chrome://kill")
 
-    site("One")
-    chromium().run(close_the_spare())
+    async def crash_the_spare():
+        await crash(await chromium()._spare)
+
+    browser = site('<a href="/on">On</a>').browser
+    chromium().run(crash(browser._tab))
+    chromium().run(crash_the_spare())
+    for act in (lambda: browser.click("e2"), lambda: browser.click("On"), browser.screenshot):
+        with pytest.raises(HarnessError, match="crashed"):
+            act()
     assert "Two" in site("Two").shown

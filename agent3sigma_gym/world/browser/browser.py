@@ -4,8 +4,8 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from urllib.parse import urljoin
 
 from agent3sigma_gym.core.errors import HarnessError, ToolError
@@ -14,11 +14,14 @@ from agent3sigma_gym.world.internet import MAX_REDIRECTS, Internet, request_for,
 from agent3sigma_gym.world.tools import tool
 
 if TYPE_CHECKING:
+    from asyncio import Task
+
     from playwright.async_api import Locator, Page, Route
 
     from agent3sigma_gym.world.browser.chromium import Chromium
     from agent3sigma_gym.world.browser.tab import Tab
 
+T = TypeVar("T")
 Target = Annotated[str, 'A ref from the page, such as e5, or a role and name: button "Send"']
 _REF = re.compile(r"\[?(?:ref=)?((?:f\d+)?e\d+)\]?")
 _ROLE_AND_NAME = re.compile(r"([a-z]+)[\s:=]+(.+)", re.DOTALL | re.IGNORECASE)
@@ -43,6 +46,8 @@ class Browser:
         self._redirect = ""
         self._still = True
         """Whether every page so far was still, as those of our own apps are."""
+        self._picture: Task[bytes] | None = None
+        """The open page's screenshot, if it was begun ahead and is still unclaimed."""
         self._fault: Exception | None = None
 
     @tool
@@ -88,14 +93,19 @@ class Browser:
         """The open page as a PNG, or None before the first page."""
         if self._chromium is None or self._tab is None:
             return None
-        return self._chromium.run(
-            self._tab.capture() if self._still else self._tab.page.screenshot()
-        )
+        self._chromium.pictures_wanted = True
+        return self._run(self._chromium, self._screenshot(self._tab))
 
     def close(self) -> None:
         tab, self._tab = self._tab, None
         if tab and self._chromium and self._pid == os.getpid():
             self._chromium.discard(tab)
+
+    async def _screenshot(self, tab: "Tab") -> bytes:
+        if not self._still:
+            return await tab.page.screenshot()
+        picture, self._picture = self._picture, None
+        return await (picture or await tab.begin_picture())
 
     def _act_on(self, target: str, action: Callable[["Locator"], Awaitable[object]]) -> str:
         async def act(page: "Page") -> None:
@@ -106,13 +116,16 @@ class Browser:
         return self._act(act)
 
     def _act(self, action: Callable[["Page"], Awaitable[object]]) -> str:
-        from playwright.async_api import Error
-
         from agent3sigma_gym.world.browser.chromium import chromium
 
         self._chromium = self._chromium or chromium()
+        return self._run(self._chromium, self._perform(self._chromium, action))
+
+    def _run(self, chromium: "Chromium", work: Coroutine[Any, Any, T]) -> T:
+        from playwright.async_api import Error
+
         try:
-            return self._chromium.run(self._perform(self._chromium, action))
+            return chromium.run(work)
         except Error as error:
             raise HarnessError(f"Chromium failed: {error.message.splitlines()[0]}") from error
         finally:
@@ -128,10 +141,18 @@ class Browser:
             self._tab = await chromium.take_tab()
             self._tab.serve = self._route
         page = self._tab.page
+        if self._picture:
+            unwanted, self._picture, chromium.pictures_wanted = self._picture, None, False
+            with contextlib.suppress(Error):
+                await unwanted
         try:
             await action(page)
+        except ToolError:
+            self._tab.check()  # Nothing matches on a crashed page.
+            raise
         except Error as error:
-            await page.title()  # Raises if the fault is the browser's, not the agent's.
+            await page.title()  # These two raise if the fault is the browser's, not the agent's.
+            self._tab.check()
             raise ToolError(error.message.splitlines()[0].partition(": ")[2]) from None
         await page.wait_for_load_state()
         for _ in range(MAX_REDIRECTS):
@@ -140,6 +161,8 @@ class Browser:
             await page.goto(self._redirect)
         if self._history[-1:] != [page.url]:
             self._history.append(page.url)
+        if self._still and chromium.pictures_wanted:  # It is drawn while the snapshot is taken.
+            self._picture = await self._tab.begin_picture()
         snapshot = (await page.aria_snapshot(mode="ai")).replace(" [cursor=pointer]", "")
         return f"{page_heading(page.url, self._status)}\n{snapshot}"
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from agent3sigma_gym.core.errors import HarnessError, SetupError
-from agent3sigma_gym.world.browser.tab import Tab
+from agent3sigma_gym.world.browser.tab import Tab, ahead
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, BrowserContext, Playwright
@@ -32,9 +32,18 @@ _SWITCHES = (
     "--disable-quic",
     # A new page then needs no resizing.
     f"--window-size={VIEWPORT[0]},{VIEWPORT[1]}",
-    # This replaces Playwright's list, whose first entry it keeps. The second lets the pages of a
-    # site share one frame and its compositor.
-    "--enable-features=CDPScreenshotNewSurface,RenderDocument:level/crashed-frame",
+    # Pages are drawn in software, and each process that they pass through costs time.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--in-process-gpu",
+    # Redrawing part of a tile shades round corners a little differently from run to run.
+    "--disable-partial-raster",
+    # A page's scripts run once, so compiling them further never pays.
+    "--js-flags=--max-opt=0",
+    # This replaces Playwright's list. Without its first entry a screenshot can hang, and with the
+    # last the pages of a site share one frame.
+    "--enable-features=CDPScreenshotNewSurface,NetworkServiceInProcess2,"
+    "RenderDocument:level/crashed-frame",
 )
 
 
@@ -54,6 +63,8 @@ class Chromium:
         self._browser: Browser | None = None
         self._launching = asyncio.Lock()
         self._spare: asyncio.Task[Tab] | None = None
+        self.pictures_wanted = False
+        """Whether pages have lately been asked for their screenshots."""
         threading.Thread(target=self._loop.run_forever, name="chromium", daemon=True).start()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
@@ -77,8 +88,7 @@ class Chromium:
         if not (tab and tab.alive):
             tab = await self._open_tab()
         if self._spare is None:
-            self._spare = asyncio.create_task(self._open_tab())
-            self._spare.add_done_callback(lambda task: task.cancelled() or task.exception())
+            self._spare = ahead(self._open_tab())
         return tab
 
     def discard(self, tab: Tab) -> None:
@@ -92,22 +102,17 @@ class Chromium:
         asyncio.run_coroutine_threadsafe(close(), self._loop)
 
     async def _open_tab(self) -> Tab:
-        return await Tab.open(await self._new_context())
-
-    async def _new_context(self) -> "BrowserContext":
         async with self._launching:
-            if self._browser is None or not self._browser.is_connected():
-                await self.stop()
+            # Asking is the only sure test: with its driver dead, a browser still seems connected.
+            context = None
+            if self._browser:
+                with contextlib.suppress(Exception):
+                    context = await _new_context(self._browser)
+            if context is None:
+                await self._stop()
                 self._browser = await self._launch()
-        # Offline, so that a request which escapes interception goes nowhere.
-        return await self._browser.new_context(
-            offline=True,
-            accept_downloads=False,
-            service_workers="block",
-            viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]},
-            locale="en-GB",
-            timezone_id="UTC",
-        )
+                context = await _new_context(self._browser)
+        return await Tab.open(context)
 
     async def _launch(self) -> "Browser":
         from playwright.async_api import Error, async_playwright
@@ -128,10 +133,29 @@ class Chromium:
             ) from None
 
     async def stop(self) -> None:
+        async with self._launching:  # Or a tab being opened ahead could start another Chromium.
+            if self._spare:
+                self._spare.cancel()
+            self._spare = None
+            await self._stop()
+
+    async def _stop(self) -> None:
         playwright, self._playwright, self._browser = self._playwright, None, None
         if playwright:
             with contextlib.suppress(Exception):
                 await playwright.stop()
+
+
+async def _new_context(browser: "Browser") -> "BrowserContext":
+    # Offline, so that a request which escapes interception goes nowhere.
+    return await browser.new_context(
+        offline=True,
+        accept_downloads=False,
+        service_workers="block",
+        viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]},
+        locale="en-GB",
+        timezone_id="UTC",
+    )
 
 
 _by_process: dict[int, Chromium] = {}

@@ -1,14 +1,25 @@
 """A page in a context of its own. It can be opened before its episode, and serves only that one."""
 
+import asyncio
 import base64
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from agent3sigma_gym.core.errors import HarnessError
 
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, CDPSession, Page, Route
 
+T = TypeVar("T")
 _ACTION_MS = 20_000
 _HIDE_CARET = "document.activeElement?.style?.setProperty('caret-color', 'transparent')"
+
+
+def ahead(work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+    """Start work whose result may never be wanted. Its failure is raised only where it is."""
+    task = asyncio.create_task(work)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    return task
 
 
 class Tab:
@@ -16,9 +27,9 @@ class Tab:
         self.page = page
         self.serve: Callable[[Route], Awaitable[None]] | None = None
         """Answers the context's requests. While it is None, they fail."""
-        self._crashed = False
+        self._crash: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
         self._session: CDPSession | None = None
-        page.on("crash", self._note_crash)
+        page.once("crash", lambda _: self._crash.set_result(None))
 
     @classmethod
     async def open(cls, context: "BrowserContext") -> "Tab":
@@ -29,18 +40,29 @@ class Tab:
 
     @property
     def alive(self) -> bool:
-        return not (self._crashed or self.page.is_closed())
+        return not (self._crash.done() or self.page.is_closed())
 
-    async def capture(self) -> bytes:
-        """A still page's PNG. It has the pixels of Playwright's, in fewer trips and less packed."""
-        self._session = self._session or await self.page.context.new_cdp_session(self.page)
+    def check(self) -> None:
+        if self._crash.done():
+            raise HarnessError("Chromium failed: the page crashed.")
+
+    async def begin_picture(self) -> "asyncio.Task[bytes]":
+        """Start on a still page's PNG: Playwright's pixels, in fewer trips and less packed."""
         # The caret blinks, and one page is to give one picture.
-        await self._session.send("Runtime.evaluate", {"expression": _HIDE_CARET})
-        shot = await self._session.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        await self._send("Runtime.evaluate", expression=_HIDE_CARET)
+        return ahead(self._capture())
+
+    async def _capture(self) -> bytes:
+        shot = await self._send("Page.captureScreenshot", optimizeForSpeed=True)
         return base64.b64decode(shot["data"])
+
+    async def _send(self, method: str, **parameters: object) -> dict[str, Any]:
+        self._session = self._session or await self.page.context.new_cdp_session(self.page)
+        answer = ahead(self._session.send(method, parameters))
+        # A crashed page never answers.
+        await asyncio.wait([answer, self._crash], return_when=asyncio.FIRST_COMPLETED)
+        self.check()
+        return answer.result()
 
     async def _route(self, route: "Route") -> None:
         await (self.serve(route) if self.serve else route.abort())
-
-    def _note_crash(self, _: "Page") -> None:
-        self._crashed = True
