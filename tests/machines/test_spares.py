@@ -69,8 +69,8 @@ def test_a_spare_is_pristine_and_hides_how_long_it_waited(first, backend, start)
     fresh = first.output(look)
     first.output("rm notes.txt; touch /tmp/mark /dev/shm/mark")
     spare = the_spare()
-    first.machine.close()
     time.sleep(2)  # Longer than the second that the case's clock allows for a start.
+    first.machine.close()
     second = start(backend)
     assert second.machine.connection is spare
     assert second.output(look) == fresh

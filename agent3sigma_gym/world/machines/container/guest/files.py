@@ -18,15 +18,30 @@ from .walks import MADE_NS, PROGRAMS, Listing, Walker, stamp
 AGENT = 1000
 _MODIFY, _OPEN, _DELETE, _REPLACED = 0x2, 0x20, 0x200, 0x400
 _EVENT = struct.Struct("iIII")
+_CLOCK = "/run/clock"
+"""The preloaded library reads it as each program starts."""
 _RECENT_NS = 50_000_000
 _BYTES_PER_REPORT = 16 * 1024 * 1024
 _LEAST_BYTES = 4096
 libc = ctypes.CDLL(None)
 
 
+def make_room() -> None:
+    """Have the overlay copy now what every case replaces. On a disk, that takes milliseconds."""
+    for path in (_CLOCK, "/etc/hostname", "/etc/hosts", "/etc/resolv.conf", "/etc/sudoers.d/agent"):
+        _write(path, b"")
+
+
+def _write(path: str, content: bytes) -> None:
+    # Not O_TRUNC, after which ext4 starts writing to the disk as the file is closed.
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o644), "wb") as file:
+        if os.fstat(file.fileno()).st_size:
+            file.truncate()
+        file.write(content)
+
+
 def lay_out(start: Frame) -> None:
-    with open("/run/clock", "w") as clock:  # For the programs that start from now on.
-        clock.write(f"{int(time.time()) - 1} {int(start['now'])} {MADE_NS // 10**9}")
+    _write(_CLOCK, b"%d %d %d" % (time.time() - 1, start["now"], MADE_NS // 10**9))
     for path in start["agent_folders"]:
         os.makedirs(path, exist_ok=True)
         os.chown(path, AGENT, AGENT)
@@ -37,8 +52,7 @@ def lay_out(start: Frame) -> None:
         if target:
             os.symlink(target, path)
         else:
-            with open(path, "wb") as file:
-                file.write(binascii.a2b_base64(content))
+            _write(path, binascii.a2b_base64(content))
         if agents:
             os.lchown(path, AGENT, AGENT)
         if not target:

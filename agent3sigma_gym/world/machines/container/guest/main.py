@@ -9,7 +9,7 @@ import time
 from . import processes
 from .audit import Audit
 from .daemons import Daemons
-from .files import Files, lay_out, libc
+from .files import Files, lay_out, libc, make_room
 from .lean import signal, suppress
 from .link import Frame, Link, pack
 from .network import Network
@@ -166,6 +166,7 @@ def main() -> None:
     link = Link()
     try:
         compiled = [compile(source, "<string>", "exec") for source in link.receive()["to_compile"]]
+        make_room()
         walker = Walker()
         link.send("done", compiled=[pack(marshal.dumps(code)) for code in compiled])
         # A spare waits here, and knows nothing of its case.
