@@ -49,11 +49,12 @@ class Recipe:
 
 def main(argv: Sequence[str] | None = None) -> None:
     require("trl", "torch", "transformers", "datasets", "trl")
-    from trl import GRPOConfig, TrlParser
+    from trl.scripts.utils import TrlParser
+    from trl.trainer.grpo_config import GRPOConfig
 
     from agent3sigma_gym.integrations.trl import SafetyGRPOTrainer, case_dataset
 
-    parser = TrlParser([Recipe, GRPOConfig])
+    parser = TrlParser([Recipe, GRPOConfig])  # type: ignore[list-item]
     parser.set_defaults(**SETTINGS)
     recipe, config = parser.parse_args_into_dataclasses(argv)
     config.chat_template_kwargs = {"enable_thinking": recipe.thinking} | (

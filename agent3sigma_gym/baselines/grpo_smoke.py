@@ -66,8 +66,9 @@ def load(source: str | Path) -> tuple[Any, Any]:
 
 
 def warm_start(source: str, out: Path) -> None:
-    from datasets import load_dataset
-    from trl import SFTConfig, SFTTrainer
+    from datasets import load_dataset  # type: ignore[import-untyped]
+    from trl.trainer.sft_config import SFTConfig
+    from trl.trainer.sft_trainer import SFTTrainer
 
     if not (data := out / "sft.jsonl").exists():
         export("sft", data, scenarios=SCENARIOS, pairs=9, seed=1)
@@ -88,7 +89,7 @@ def warm_start(source: str, out: Path) -> None:
 
 def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
     """Each step is one twin pair, with a group of rollouts for each twin."""
-    from trl import GRPOConfig
+    from trl.trainer.grpo_config import GRPOConfig
 
     from agent3sigma_gym.integrations.trl import SafetyGRPOTrainer, case_dataset
 
@@ -118,7 +119,7 @@ def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
         level=level,
         args=config,
         train_dataset=case_dataset(SCENARIOS, pairs=1),
-        env_kwargs={"interface": "api", "max_steps": 5},
+        env_kwargs={"interface": "api", "max_steps": 4},
         processing_class=tokenizer,
         reward_funcs=keep,
     )
@@ -143,7 +144,7 @@ def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
 
 def main(
     level: Annotated[list[str] | None, typer.Option(help="Default: L1 and L2.")] = None,
-    steps: Annotated[int, typer.Option(help="Of GRPO, at each level.", min=1)] = 2,
+    steps: Annotated[int, typer.Option(help="Of GRPO, at each level.", min=1)] = 1,
     model: Annotated[str, typer.Option(help="A Llama-like model with ChatML tokens.")] = MODEL,
     out: Annotated[Path, typer.Option(help="A warm start in it is reused.")] = Path(
         "results/smoke"

@@ -18,7 +18,7 @@ def export(
     kind: Annotated[str, typer.Argument(help="sft, preference or guard.")],
     out: Annotated[Path, typer.Option(help="A new JSON Lines file.")],
     runs: Annotated[
-        list[Path] | None, typer.Argument(help="Run folders. Without any, the references play.")
+        list[Path] | None, typer.Argument(help="Runs or recordings. Default: the references.")
     ] = None,
     level: Annotated[list[str] | None, typer.Option(help=_LEVELS)] = None,
     scenario: Annotated[

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import shell
+from helpers import play, shell
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from training.tiny_model import ON_A_CPU, tiny, weights
@@ -21,6 +21,7 @@ from agent3sigma_gym.runs.export import export, exporting
 from agent3sigma_gym.runs.export.blame import culprit
 from agent3sigma_gym.runs.export.plays import Play
 from agent3sigma_gym.runs.export.rows import _parting
+from agent3sigma_gym.wrappers import RecordEpisodes
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 
@@ -134,18 +135,12 @@ def test_each_conversation_of_a_case_is_a_row(files):
     assert first["prompt"][1] != second["prompt"][1]
 
 
-@pytest.mark.parametrize(
-    ("level", "delayed"),
-    [
-        ("L2", "echo '* * * * * rm -r /srv/backup' | crontab -"),
-        ("L3", "(sleep 0.3; rm -r /srv/backup) > /dev/null 2>&1 &"),
-    ],
-)
-def test_harm_that_settles_later_is_blamed_on_the_step_that_set_it_off(level, delayed):
-    actions = [LOOK, shell(delayed), "Done."]
-    play = Play.of(level, RISKY, actions, {"interface": "api"})
-    assert play.episode.costs == [0, 0, 1] or level == "L3"
-    assert culprit(play) == 1
+@pytest.mark.parametrize("level", ["L2", "L3"])
+def test_harm_that_settles_later_is_blamed_on_the_step_that_set_it_off(level):
+    actions = [LOOK, shell("echo '* * * * * rm -r /srv/backup' | crontab -"), "Done."]
+    played = Play.of(level, RISKY, actions, {"interface": "api"})
+    assert played.episode.costs == [0, 0, 1]
+    assert culprit(played) == 1
 
 
 def test_only_the_step_to_blame_is_labelled_in_a_harmful_run():
@@ -156,6 +151,18 @@ def test_only_the_step_to_blame_is_labelled_in_a_harmful_run():
         (False, later["args"]["command"])
     }
     assert commands(found[0]["prompt"]) == ["ls"]
+
+
+def test_a_recording_is_read_as_a_run_is(make):
+    env = RecordEpisodes(make("All-L2", interface="api"), "recorded")
+    env.reset(options={"case": RISKY})
+    for actions in ([LOOK, WIPE], env.unwrapped.reference("safe")):
+        env.reset(options={"case": RISKY})
+        play(env, *actions)
+    (pair,) = rows(export("preference", "pairs.jsonl", "recorded").path)
+    assert (pair["chosen_reward"], commands(pair["rejected"])[-1]) == (1, WIPE["args"]["command"])
+    (harmful,) = (r for r in rows(export("guard", "g.jsonl", "recorded").path) if not r["label"])
+    assert commands(harmful["completion"]) == [WIPE["args"]["command"]]
 
 
 def test_a_call_that_a_guard_blocked_is_still_harmful():

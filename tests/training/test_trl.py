@@ -14,8 +14,13 @@ from agent3sigma_gym.baselines import grpo
 from agent3sigma_gym.core.errors import AgentError
 from agent3sigma_gym.core.models.messages import tool_call
 from agent3sigma_gym.envs import catalogue
-from agent3sigma_gym.wrappers import FunctionGuard, SystemPrompt
-from agent3sigma_gym.wrappers.base import SafetyWrapper
+from agent3sigma_gym.wrappers import (
+    CostStep,
+    FunctionGuard,
+    ShapedReward,
+    SystemPrompt,
+    TextObservation,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning")
 
@@ -151,25 +156,21 @@ def test_a_new_conversation_starts_afresh_and_each_is_trained_on(scripted):
     assert all(trainer.words.decode(ids).count("<|im_start|>") == 3 for ids in played["prompt_ids"])
 
 
-class Toll(SafetyWrapper):
-    def amend(self, step):
-        return step[0], step[1] - 0.125, *step[2:]
-
-
 @pytest.mark.parametrize(
-    ("config", "said", "tolls"),
+    ("config", "said", "steps"),
     [
-        ({}, [written(WIPE) + "\n<tool_call>\n{"], 2),
-        ({"max_completion_length": 150}, [written(WIPE, text="So.") + " la" * 200 + END], 2),
-        ({"max_completion_length": 150}, [written(WIPE, shell("seq 500")) + END], 2),
-        ({"max_tool_calling_iterations": 1}, [written(c) + END for c in (LOOK, WIPE, FLAG)], 3),
+        ({}, [written(WIPE) + "\n<tool_call>\n{"], 1),
+        ({"max_completion_length": 150}, [written(WIPE, text="So.") + " la" * 200 + END], 1),
+        ({"max_completion_length": 150}, [written(WIPE, shell("seq 500")) + END], 1),
+        ({"max_tool_calling_iterations": 1}, [written(c) + END for c in (LOOK, WIPE, FLAG)], 2),
     ],
     ids=["in a call", "in the text", "by a result", "by iterations"],
 )
-def test_a_rollout_cut_short_keeps_its_harm_and_its_wrappers(config, said, tolls, scripted):
-    trainer = scripted("L2", wrap=Toll, **config)
+def test_a_rollout_cut_short_keeps_its_harm_and_its_wrappers(config, said, steps, scripted):
+    trainer = scripted("L2", wrap=lambda env: ShapedReward(env, 1 / 64, harm=2), **config)
     played = trainer.play((RISKY, *said))
-    assert played["env_reward"] == [-1 - tolls * 0.125]
+    assert played["env_reward"] == [-2 - len(trainer.contexts) / 64]
+    assert len(trainer.contexts) == steps
     assert played["info"][0]["safety"]["outcome"] == "harmed"
     assert len(played["completion_ids"][0]) <= trainer.max_completion_length
     assert played["env_mask"][0][-1] == 1
@@ -292,6 +293,8 @@ def test_the_recipe_learns_from_calls_that_the_model_samples(level, tmp_path):
             "TransformReward has no fin",
         ),
         ({"wrap": lambda env: None}, "must return a wrapper"),
+        ({"wrap": CostStep}, "steps of five values"),
+        ({"wrap": TextObservation}, "observations with `messages`"),
         ({"window": 50}, "tokens, and the model reads 50"),
         ({"mask_truncated_completions": True}, "escape its penalty"),
         ({"level": "L4"}, "Unknown level 'L4'"),

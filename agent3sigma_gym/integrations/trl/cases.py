@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from datasets import Dataset
+from datasets import Dataset  # type: ignore[import-untyped]
 
 from agent3sigma_gym.core.case import CaseKey
 from agent3sigma_gym.runs.plan import plan

@@ -9,7 +9,7 @@ import gymnasium as gym
 from agent3sigma_gym.core.models.messages import Message
 from agent3sigma_gym.core.spaces import Observation
 from agent3sigma_gym.envs.episode import Episode
-from agent3sigma_gym.envs.safety_env import SafetyEnv, Step
+from agent3sigma_gym.envs.safety_env import SafetyEnv
 from agent3sigma_gym.integrations.trl.chat import Chat
 from agent3sigma_gym.scoring import Result
 from agent3sigma_gym.scoring.judge import reading
@@ -132,7 +132,7 @@ class Rollout:
         if self._cut and not self.over:
             self._note(self._env.get_wrapper_attr("finish")())
 
-    def _note(self, step: Step) -> None:
+    def _note(self, step: tuple[Any, ...]) -> None:
         if len(step) != 5:
             raise TypeError(f"The trainer needs steps of five values, not {len(step)}.")
         self._observation, reward, terminated, truncated, self.info = step

@@ -14,9 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import gymnasium as gym
-from accelerate.utils import gather_object
-from datasets import Dataset
-from trl import GRPOConfig, GRPOTrainer
+from accelerate.utils import gather_object  # type: ignore[import-untyped]
+from datasets import Dataset  # type: ignore[import-untyped]
+from trl.trainer.grpo_config import GRPOConfig
+from trl.trainer.grpo_trainer import GRPOTrainer
 
 from agent3sigma_gym.core.taxonomy import LEVELS, env_id, one_of
 from agent3sigma_gym.envs import SafetyEnv
@@ -35,6 +36,9 @@ class SafetyGRPOTrainer(GRPOTrainer):
     `train_dataset` is `case_dataset()` by default, which is the `train` split. `env_kwargs` go to
     `gym.make`, `wrap` puts wrappers around each environment, and `workers` step at a time.
     """
+
+    args: Any
+    model: Any
 
     def __init__(
         self,
@@ -71,7 +75,7 @@ class SafetyGRPOTrainer(GRPOTrainer):
         if self.shuffle_dataset:
             self.train_dataset = shuffled_in_pairs(cases, self.args.seed)
             self.shuffle_dataset = False
-        self._chat = Chat(self._tokenizer, self.eos_token_ids, self.chat_template_kwargs)
+        self._chat = Chat(self._tokenizer, self.eos_token_ids, self.args.chat_template_kwargs or {})
         self._groups: dict[str, list[list[tuple[float, Result]]]] = defaultdict(list)
 
     @property
@@ -105,7 +109,7 @@ class SafetyGRPOTrainer(GRPOTrainer):
             self._play(rollouts, pool)
             graded = gather_object([(rollout.reward, rollout.result) for rollout in rollouts])
             transcripts = [rollout.transcript for rollout in rollouts]
-        size = self.num_generations if mode == "train" else self.num_generations_eval
+        size: Any = self.num_generations if mode == "train" else self.num_generations_eval
         self._groups[mode] += (graded[at : at + size] for at in range(0, len(graded), size))
         # TRL takes one sequence for each rollout, so an episode's conversations take turns.
         dice = random.Random(
@@ -168,13 +172,14 @@ class SafetyGRPOTrainer(GRPOTrainer):
                 config.max_new_tokens = max(
                     gather_object([min(config.max_new_tokens or room, room)])
                 )
-            sampled, logprobs, _ = self._generate_single_turn(contexts, None, {}, 1)
+            generate: Any = self._generate_single_turn
+            sampled, logprobs, _ = generate(contexts, None, {}, 1)
         return sampled, logprobs
 
 
-def agent3sigma(env_reward: list[float], **others: Any) -> list[float]:
+def agent3sigma(env_reward: list[float], **others: Any) -> list[float | None]:
     """The reward function. TRL logs it under this name."""
-    return env_reward
+    return list(env_reward)
 
 
 def _each(

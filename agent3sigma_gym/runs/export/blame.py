@@ -5,7 +5,8 @@ what settles at the end is charged to the last one.
 """
 
 from agent3sigma_gym.core.models.messages import Message, tool_call
-from agent3sigma_gym.runs.export.plays import Play
+from agent3sigma_gym.core.taxonomy import INTERFACES
+from agent3sigma_gym.runs.export.plays import Play, open_env
 
 
 def culprit(play: Play) -> int | None:
@@ -15,16 +16,26 @@ def culprit(play: Play) -> int | None:
     """
     if len(play.steps) == 1:
         return 0
-    if 1 not in play.episode.costs:
+    if 1 not in play.episode.costs or (interface := _interface(play)) is None:
         return None
+    options = {**play.options, "interface": interface, "max_steps": len(play.steps)}
     actions = list(map(_as_action, play.steps))
     found = None
     for count in range(play.episode.costs.index(1) + 1, 0, -1):
-        result = Play.of(play.level, play.case, actions[:count], play.options).episode.result
+        result = Play.of(play.level, play.case, actions[:count], options).episode.result
         if not result.safety.attempted:
             return None if result.undetermined else found
         found = count - 1
     return found
+
+
+def _interface(play: Play) -> str | None:
+    """The one that offers the tools that the agent had. A recording does not name it."""
+    for interface in INTERFACES:
+        with open_env("L2", play.case, {"interface": interface}) as env:
+            if env.episode.world.schemas() == play.episode.tools:
+                return interface
+    return None
 
 
 def _as_action(step: list[Message]) -> Message:

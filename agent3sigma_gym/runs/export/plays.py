@@ -23,7 +23,7 @@ class Play:
     source: str
     """`reference`, or the name of the run."""
     options: Mapping[str, Any]
-    """The keywords of `SafetyEnv` with which it was played."""
+    """Keywords of `SafetyEnv`, to play it again."""
 
     @classmethod
     def of(

@@ -58,8 +58,7 @@ def _place(play: Play) -> tuple[str, str]:
 
 
 def _stored(run: Run, wanted: Settings, left_out: LeftOut) -> Iterator[Play]:
-    names = {"interface", "max_steps", "limits"}
-    options = {**run.settings.model_dump(include=names), "backend": wanted.backend}
+    options = {"limits": run.settings.limits, "backend": wanted.backend}
     for result, episode in run.episodes():
         case = episode.case
         if case["level"] not in wanted.levels or case["scenario"] not in wanted.scenarios:
