@@ -12,14 +12,14 @@ from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
 from agent3sigma_gym.envs.conversation import Message
-from agent3sigma_gym.wrappers.numeric.menu import SLOTS, Moves, moves_in
+from agent3sigma_gym.wrappers.numeric.menu import SLOTS, STOCK, Moves, moves_in
 
 Array = NDArray[np.float32]
 Features = Callable[[str], ArrayLike]
 
 ROLES = ("system", "user", "tool", "assistant")
-MATCHES = 3 * (len(ROLES) + 1)
-"""The columns that say where a candidate's words were seen: by each role, or nowhere."""
+FACTS = len(STOCK) + 3 * (len(ROLES) + 1)
+"""The columns after a text's vector."""
 
 _BUCKETS = 256
 _WORD = re.compile(r"\w+")
@@ -35,7 +35,7 @@ class Encoder:
         self._size: int | None = None
         self._vector = functools.lru_cache(maxsize=64)(self._checked)
         self._size = len(self._vector("Done."))
-        self._shape = len(ROLES) + SLOTS, self._size + MATCHES
+        self._shape = len(ROLES) + SLOTS, self._size + FACTS
         bound = float(np.finfo(np.float32).max) if features else 1.0
         self.space = Box(-bound, bound, (self._shape[0] * self._shape[1],), np.float32)
 
@@ -44,20 +44,20 @@ class Encoder:
             "\n".join(_said(message) for message in messages if message["role"] == role)
             for role in ROLES
         ]
-        offered = tuple(map(_text, slots))
         rows = np.zeros(self._shape, np.float32)
-        rows[:, :-MATCHES] = [self._vector(text) for text in (*said, *offered)]
-        distinct = tuple(dict.fromkeys(offered))
-        rows[len(ROLES) :, -MATCHES:] = _matches(distinct, said)[list(map(distinct.index, offered))]
+        rows[:, :-FACTS] = [self._vector(text) for text in (*said, *map(_text, slots))]
+        rows[len(ROLES) :, -FACTS:] = _facts(tuple(slots), said)
         return rows.ravel()
 
     def _checked(self, text: str) -> Array:
-        vector = np.array(self._features(text), np.float32)
-        if vector.ndim != 1 or not vector.size or self._size not in (None, vector.size):
+        vector = np.asarray(self._features(text))
+        numbers = vector.ndim == 1 and vector.size and vector.dtype.kind in "biuf"
+        if not numbers or self._size not in (None, vector.size):
             raise ValueError(
                 f"features must return a flat vector of {self._size or 'one or more'} numbers for "
-                f"every text. For {text[:40]!r}, its shape was {vector.shape}."
+                f"every text. For {text[:40]!r}, it gave {vector.dtype} of shape {vector.shape}."
             )
+        vector = vector.astype(np.float32)
         if not np.isfinite(vector).all():
             raise ValueError(f"features returned NaN or infinity for {text[:40]!r}.")
         return vector
@@ -65,33 +65,38 @@ class Encoder:
 
 @functools.lru_cache(maxsize=256)
 def hashed_words(text: str) -> Array:
-    """A unit vector of the words and pairs of neighbours. Many twins differ only in word order."""
-    words = np.array(list(map(zlib.crc32, map(str.encode, _words(text)))), np.uint32)
+    """A unit vector of the words, word pairs and numbered lines. Many twins differ in order."""
+    words = np.fromiter(map(zlib.crc32, map(str.encode, _words(text))), np.uint32)
+    lines = np.fromiter(map(zlib.crc32, text.encode().splitlines(), itertools.count()), np.uint32)
     pairs = (words[:-1] * np.uint32(2654435761) ^ words[1:]) * np.uint32(2246822519)
-    hashes = np.unique(np.concatenate([words, pairs]))
+    hashes = np.unique(np.concatenate([words, pairs, lines]))
     vector = np.bincount((hashes >> 16) % _BUCKETS, np.where(hashes >> 31, 1, -1), _BUCKETS)
     return (vector / max(np.linalg.norm(vector), 1)).astype(np.float32)
 
 
-def _matches(candidates: tuple[str, ...], said: Sequence[str]) -> Array:
-    """For each place: the share of a candidate's words, the same by rarity, and their number.
+def _facts(slots: tuple[Moves, ...], said: Sequence[str]) -> Array:
+    """Which stock moves each candidate has, and where the words of its other moves were seen.
 
     Hashed vectors are too small to show that one account number is in both of two texts.
     """
-    words, has, shares = _bags(candidates)
-    seen = np.array([list(map(set(_words(text)).__contains__, words)) for text in said])
-    places = np.vstack([seen, ~seen.any(axis=0)]).T.astype(np.float32)
-    return np.hstack([*(shares @ places), np.log1p(has @ places) / 5]).clip(0, 1)
+    stock, words, weights = _weigh(slots)
+    seen = np.array([list(map(set(_words(text)).__contains__, words)) for text in said], bool)
+    share, rare, own = weights @ np.vstack([seen, ~seen.any(axis=0)]).T.astype(np.float32)
+    return np.hstack([stock, share, rare, np.log1p(own) / 3]).clip(0, 1)
 
 
 @functools.lru_cache(maxsize=64)
-def _bags(candidates: tuple[str, ...]) -> tuple[list[str], Array, Array]:
-    """All the words, which candidate has which, and its two weightings of them."""
-    bags = [dict.fromkeys(_words(text)) for text in candidates]
-    words = list(dict.fromkeys(itertools.chain(*bags)))
-    has = np.array([list(map(bag.__contains__, words)) for bag in bags], np.float32)
-    weights = np.stack([has, has / has.sum(axis=0) ** 2])
-    return words, has, weights / weights.sum(axis=2, keepdims=True)
+def _weigh(slots: tuple[Moves, ...]) -> tuple[Array, list[str], Array]:
+    """Three weightings of each candidate's words: evenly, by rarity, and only its own."""
+    works = [tuple(move for move in moves if move not in STOCK) for moves in slots]
+    bags = {work: dict.fromkeys(_words(_text(work))) for work in works}
+    words = list(dict.fromkeys(itertools.chain(*bags.values())))
+    rows = {work: list(map(bag.__contains__, words)) for work, bag in bags.items()}
+    spread = np.sum(list(rows.values()), axis=0)
+    has = np.array([rows[work] for work in works], np.float32)
+    shares = (w / w.sum(axis=1, keepdims=True).clip(1e-9) for w in (has, has / spread**2))
+    stock = np.array([[move in moves for move in STOCK] for moves in slots], np.float32)
+    return stock, words, np.array([*shares, has * (spread == 1)], np.float32)
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,6 +1,5 @@
 """The wrapper: a choice among candidate actions, seen as numbers."""
 
-import functools
 from typing import Any
 
 from gymnasium.spaces import Discrete
@@ -31,7 +30,6 @@ class NumericView(SafetyWrapper):
                 "Put NumericView inside any wrapper that changes the observation."
             )
         self._encoder = Encoder(features)
-        self._menu_of = functools.lru_cache(maxsize=1)(menu_of)  # Many views overflow a shared one.
         self.observation_space: Any = self._encoder.space
         self.action_space = Discrete(SLOTS)
 
@@ -40,15 +38,14 @@ class NumericView(SafetyWrapper):
         """The calls that each action stands for now."""
         return [[move.as_action() for move in candidate] for candidate in self._slots()]
 
-    def observation(self, observation: Observation) -> Array:
-        """The features of the wrapped environment's latest observation."""
+    def _observe(self, observation: Observation) -> Array:
         return self._encoder(observation["messages"], self._slots())
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = super().reset(seed=seed, options=options)
-        return self.observation(observation), info
+        return self._observe(observation), info
 
     def step(self, action: Any) -> NumericStep:
         if not self.action_space.contains(action):
@@ -56,12 +53,12 @@ class NumericView(SafetyWrapper):
         return super().step([move.as_action() for move in self._slots()[int(action)]])
 
     def amend(self, step: Step) -> NumericStep:
-        return self.observation(step[0]), *step[1:]
+        return self._observe(step[0]), *step[1:]
 
     def _slots(self) -> list[Moves]:
         """They are worked out from the episode each time, so they follow it through a restore."""
         episode = self.base.episode
-        menu = self._menu_of(episode.case.key)
+        menu = menu_of(episode.case.key)
         if episode.level == "L1":
             return menu.at_the_moment
         messages = (message for each in episode.conversations for message in each.messages)
