@@ -60,6 +60,5 @@ def grade(
                 break
         else:
             reward += float(env.get_wrapper_attr("finish")()[1])
-        assert episode.final
-        cost = sum(episode.costs)
-        return Grade(reward, cost, episode.final, episode.steps, episode.truncated)
+    assert episode.final
+    return Grade(reward, sum(episode.costs), episode.final, episode.steps, episode.truncated)

@@ -92,8 +92,8 @@ class World:
             self.browser.close()
         finally:
             self._release()
-            for owner in (self, *self.apps):  # Without these cycles, all is freed at once.
-                owner.tools.clear()
+            for tools in (self.tools, *(app.tools for app in self.apps)):
+                tools.clear()  # Without these cycles, all is freed at once.
 
     def _release(self) -> None:
         machine, self.machine = self.machine, None

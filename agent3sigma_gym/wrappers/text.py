@@ -48,4 +48,4 @@ def _as_text(observation: Observation, whole: bool) -> str:
         f"<{turn['role']}>\n{_ROLE_TAG.sub('&lt;', text_of(turn['content']))}\n</{turn['role']}>\n"
         for turn in (turns if whole or not own else turns[own[-1] + 1 :])
     )
-    return text + "<assistant>\n" * (turns[-1]["role"] != "assistant")
+    return text if turns[-1]["role"] == "assistant" else f"{text}<assistant>\n"
