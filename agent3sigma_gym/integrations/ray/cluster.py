@@ -24,6 +24,8 @@ from agent3sigma_gym.runs.workers import TRIES, WorkerLost
 _START_SECONDS = 300
 _CONNECT_SECONDS = 10
 _MAX_CALLS = 100_000
+_SPARE_CHILDREN = {"RAY_kill_child_processes_on_worker_exit": "false"}
+"""A container's runtime ends by itself with its owner. If it is killed, it leaves its cgroups."""
 _HOW = "Start one with `ray start --head`, or name its head in RAY_ADDRESS."
 
 
@@ -88,6 +90,7 @@ class Worker:
             num_cpus=0,
             num_gpus=gpus,
             max_concurrency=_MAX_CALLS,
+            runtime_env={"env_vars": _SPARE_CHILDREN},
             scheduling_strategy=NodeAffinitySchedulingStrategy(node.id, soft=False),
         ).remote()  # fmt: skip
 

@@ -29,7 +29,7 @@ class Fleet:
     def start(self) -> list[tuple[Any, ...]]:
         """Each environment's spaces, metadata and render mode."""
         work_through(range(self._count), self._start, self._count)
-        described = {}
+        described: dict[int, tuple[Any, ...]] = {}
         for worker in self._workers.values():
             described |= worker.receive(worker.send(host.call, "describe"))
         return [described[index] for index in range(len(self._makers))]

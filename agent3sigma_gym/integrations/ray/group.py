@@ -13,7 +13,7 @@ from agent3sigma_gym.integrations.ray.packing import pack, pack_failure
 from agent3sigma_gym.integrations.ray.state import Env, Keeper, Results, State
 
 SET = "set_wrapper_attr"
-_COMPARED = ("reset", "step", "finish")
+_COMPARED = ("reset", "step", "finish", "restore")
 _LABELS = ("case", "conversation", "cost", "safety")
 """Other keys of `info` may hold a wrapper's clock."""
 
@@ -87,16 +87,23 @@ class Group:
     def _obey(self, index: int, order: Order) -> Reply | Diverged:
         if order.past:
             if self._members[index].used:
-                self._members[index].env.close()
-                self._members[index] = _Member(pickle.loads(self._makers[index])())
-            if diverged := self._members[index].catch_up(order.past):
+                self._renew(index)
+            with self._members[index].keeper.unrecorded():
+                diverged = self._members[index].catch_up(order.past)
+            if diverged:
+                self._renew(index)
                 return diverged
         return self._members[index].make(order.move)
+
+    def _renew(self, index: int) -> None:
+        with self._members[index].keeper.unrecorded():
+            self._members[index].env.close()
+        self._members[index] = _Member(pickle.loads(self._makers[index])())
 
 
 class _Member:
     def __init__(self, env: Env) -> None:
-        self.env, self._keeper = env, Keeper(env)
+        self.env, self.keeper = env, Keeper(env)
         self.used = False
         self._saved = False
         """Nothing has happened since the last `after`."""
@@ -110,7 +117,7 @@ class _Member:
         except Exception as failure:
             return Reply(pack_failure(failure), None)
         if move.name == "reset" and not self._saved:
-            before = self._keeper.save()
+            before = self.keeper.save()
         self._saved = False
         try:
             value = _called(found, move)
@@ -118,7 +125,7 @@ class _Member:
         except Exception as failure:  # It may have changed something, so it is replayed too.
             return Reply(pack_failure(failure), move, before=before)
         self._saved = move.name in ("step", "finish") and self._is_over(value)
-        after = self._keeper.save() if self._saved else None
+        after = self.keeper.save() if self._saved else None
         made = move._replace(digest=_digest(move, value))
         return Reply(outcome, made, move.name == "reset", before, after)
 
@@ -128,7 +135,7 @@ class _Member:
             with contextlib.suppress(Exception):  # As it did the first time.
                 _called(self.env.set_wrapper_attr, move)
         if past.attributes:
-            self._keeper.restore(past.attributes, past.results)
+            self.keeper.restore(past.attributes, past.results)
         for move in past.moves:
             steps += move.name == "step"
             try:

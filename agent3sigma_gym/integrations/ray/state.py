@@ -1,13 +1,15 @@
 """What an environment and its wrappers carry from one episode to the next."""
 
+import contextlib
 import contextvars
 import functools
 import io
 import pickle
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import gymnasium as gym
-from ray.cloudpickle import CloudPickler  # type: ignore[attr-defined]
+from ray.cloudpickle import CloudPickler
 
 from agent3sigma_gym.core.limits import MIB
 from agent3sigma_gym.core.models import Model
@@ -16,11 +18,13 @@ from agent3sigma_gym.envs.episode import Episode
 from agent3sigma_gym.scoring import Result
 from agent3sigma_gym.scoring.judge import Judge
 from agent3sigma_gym.wrappers import SafetyEvaluator
+from agent3sigma_gym.wrappers.recording import RecordEpisodes
+from agent3sigma_gym.wrappers.watcher import Watcher
 
 Env = gym.Env[Any, Any]
 Results = dict[int, list[Result]]
 """Each `SafetyEvaluator`'s, by its depth."""
-_REMADE = (Model, Judge, Episode, gym.Space)
+_REMADE = (Model, Judge, Episode, gym.Space, type(functools.cache(id)))
 """A new environment has its own, which will do."""
 _RANDOM = ("_np_random", "_np_random_seed")
 _FIXED = ("env", "base", "spec", "_cached_spec", "_saved_kwargs")
@@ -51,9 +55,11 @@ class Keeper:
     def save(self) -> State:
         """Only between episodes: one that is in play counts as left."""
         _ = self._layers[-1].np_random  # An unseeded one is drawn now, and not by the reset.
+        for layer in self._layers:
+            if isinstance(layer, Watcher):
+                layer._collect()
         news = {}
         for depth, evaluator in self._evaluators.items():
-            evaluator._collect()
             news[depth] = evaluator._results[self._counts[depth] :]
             self._counts[depth] += len(news[depth])
         try:
@@ -70,6 +76,18 @@ class Keeper:
             vars(self._layers[depth])[name] = value
         for depth, found in results.items():
             self._evaluators[depth]._results, self._counts[depth] = found, len(found)
+
+    @contextlib.contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        """A replayed episode was recorded when it was played, or else went another way."""
+        recorders = [layer for layer in self._layers if isinstance(layer, RecordEpisodes)]
+        for recorder in recorders:
+            vars(recorder)["keep"] = functools.partial(_pass_over, recorder)
+        try:
+            yield
+        finally:
+            for recorder in recorders:
+                del vars(recorder)["keep"]
 
     def _attributes(self) -> dict[tuple[int, str], Any]:
         return {
@@ -90,7 +108,7 @@ class Keeper:
         return True
 
     def _dump(self, value: object, limit: float = MIB) -> bytes:
-        _Pickler(file := _Bounded(limit), self._layers).dump(value)
+        _Pickler(file := _Bounded(limit), self._layers).dump(value)  # type: ignore[no-untyped-call]
         return file.getvalue()
 
 
@@ -115,6 +133,10 @@ class _Pickler(CloudPickler):
         if isinstance(value, Model | Judge | Episode):
             raise TypeError
         return super().reducer_override(value)  # type: ignore[no-untyped-call]
+
+
+def _pass_over(recorder: RecordEpisodes, *episode: object) -> None:
+    recorder._seen += 1
 
 
 def _layer(depth: int) -> Env:

@@ -51,7 +51,7 @@ class RayVectorEnv(VectorEnv[Any, Any, Any]):
     def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
         return self.get_attr("np_random_seed")
 
-    @property
+    @property  # type: ignore[misc]
     def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
         return self.get_attr("np_random")
 
@@ -164,7 +164,8 @@ class RayVectorEnv(VectorEnv[Any, Any, Any]):
     def _batch(self, results: Mapping[int, tuple[Any, ...]]) -> Any:
         space = self.single_observation_space
         each = [(results.get(i) or unpack(last))[0] for i, last in enumerate(self._latest)]
-        return concatenate(space, each, create_empty_array(space, self.num_envs))
+        batch: Any = create_empty_array(space, self.num_envs)
+        return concatenate(space, each, batch)
 
 
 def _move(name: str, /, *args: Any, **kwargs: Any) -> Move:

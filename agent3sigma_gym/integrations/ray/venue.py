@@ -176,7 +176,7 @@ class RemoteSitting:
             if self.failure or self._episode:
                 return
             self.failure = failure
-            if self._call and not (self._report and self._report.over):
+            if self._call and self._worker.reachable and not (self._report and self._report.over):
                 stop = ("stop", self._lane, str(failure), _STOP_SECONDS)
                 self._stopping = self._worker.send(host.call, *stop, lane=-self._lane)
 
