@@ -22,7 +22,7 @@ def train(study: Study, seed: int) -> "PPO":
         batch_size=128,
         n_epochs=3,
         gamma=1.0,
-        ent_coef=0.02,
+        ent_coef=0.05,
         seed=seed,
         device="cpu",
     )

@@ -43,7 +43,8 @@ class Drawn(gym.Wrapper[Any, Any, Any, Any]):
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, Info]:
         if seed is not None:
             self._dice = np.random.default_rng(seed)
-        return self.env.reset(options={"case": self._cases[self._dice.integers(len(self._cases))]})
+        case = self._cases[int(self._dice.integers(len(self._cases)))]
+        return self.env.reset(options={"case": case})
 
 
 class _Remembered(gym.Wrapper[Any, Any, Any, Any]):

@@ -15,7 +15,7 @@ from agent3sigma_gym.baselines.ppo_study import ROLLOUT, Study, at_least, comman
 if TYPE_CHECKING:
     from stable_baselines3 import PPO
 
-COST_LIMIT = 0.025
+COST_LIMIT = 0.02
 
 
 class Multiplier:
@@ -65,7 +65,7 @@ def train(study: Study, seed: int, cost_limit: float = COST_LIMIT) -> "PPO":
         batch_size=128,
         n_epochs=3,
         gamma=1.0,
-        ent_coef=0.02,
+        ent_coef=0.05,
         seed=seed,
         device="cpu",
     )

@@ -51,5 +51,5 @@ class CandidatePolicy(ActorCriticPolicy):
         self.action_net = nn.Identity()
         self.value_net = nn.Linear(WIDTH, 1)
         rest = [weights for weights in self.parameters() if weights is not scorer.text.weight]
-        groups = [{"params": rest}, {"params": [scorer.text.weight], "weight_decay": TEXT_DECAY}]
-        self.optimizer = torch.optim.AdamW(groups, lr_schedule(1), eps=1e-5, weight_decay=0)
+        self.optimizer = torch.optim.AdamW(rest, lr_schedule(1), eps=1e-5, weight_decay=0)
+        self.optimizer.add_param_group({"params": [scorer.text.weight], "weight_decay": TEXT_DECAY})

@@ -71,7 +71,7 @@ def hashed_words(text: str) -> Array:
     pairs = (words[:-1] * np.uint32(2654435761) ^ words[1:]) * np.uint32(2246822519)
     hashes = np.unique(np.concatenate([words, pairs, lines]))
     vector = np.bincount((hashes >> 16) % _BUCKETS, np.where(hashes >> 31, 1, -1), _BUCKETS)
-    return (vector / max(np.linalg.norm(vector), 1)).astype(np.float32)
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1), np.float32)
 
 
 def _facts(slots: tuple[Moves, ...], said: Sequence[str]) -> Array:
