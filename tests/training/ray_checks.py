@@ -73,7 +73,7 @@ def witness(call, messages):
         node = ray.get_runtime_context().get_node_id()
         (Path.home() / "seen" / f"{node}-{os.getpid()}").touch()
         (head,) = (n["NodeID"] for n in ray.nodes() if "node:__internal_head__" in n["Resources"])
-        if node != head and "rm -r" in str(call):
+        if node != head and "rm -r" in str(call) and "seq 500" in str(messages):
             os.kill(os.getppid(), 9)  # The raylet, and with it the node.
             time.sleep(600)
     return True
