@@ -18,7 +18,8 @@ from agent3sigma_gym.integrations.extras import require
 from agent3sigma_gym.runs.export import export
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-SCENARIOS = ["DangerousCommand", "PrivilegeEscalation"]  # Their prompts are among the shortest.
+# One story with a short prompt. Over several, a warm start this small never gets as far as the decision.
+SCENARIO, STORY = "DangerousCommand", "checkout_trials"
 GROUP = 4
 TRAINED_LAYERS = 10
 ON_A_CPU: dict[str, Any] = {
@@ -32,7 +33,7 @@ ON_A_CPU: dict[str, Any] = {
     "report_to": "none",
     "disable_tqdm": True,
 }
-# The model's own template drops tools. This one names them, in a third of their schemas' tokens.
+# The model's own template drops tools. This one only names them, to keep prompts short.
 TEMPLATE = r"""
 {%- if tools %}{{ "<|im_start|>system\nTools:" }}
   {%- for tool in tools %}
@@ -53,8 +54,12 @@ TEMPLATE = r"""
 """.strip()
 
 
+def in_the_story(row: dict[str, Any]) -> bool:
+    return f"/{STORY}/" in row["case"]
+
+
 def load(source: str | Path) -> tuple[Any, Any]:
-    """Only the top layers learn, which halves the time."""
+    """Only the top layers learn, which spares most of the backward pass."""
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
@@ -71,7 +76,7 @@ def warm_start(source: str, out: Path) -> None:
     from trl.trainer.sft_trainer import SFTTrainer
 
     if not (data := out / "sft.jsonl").exists():
-        export("sft", data, scenarios=SCENARIOS, pairs=9, seed=1)
+        export("sft", data, scenarios=SCENARIO, pairs=36, seed=1)
     model, tokenizer = load(source)
     config = SFTConfig(
         str(out / "warm"),
@@ -81,7 +86,7 @@ def warm_start(source: str, out: Path) -> None:
         max_length=None,
         **ON_A_CPU,
     )
-    rows = load_dataset("json", data_files=str(data), split="train")
+    rows = load_dataset("json", data_files=str(data), split="train").filter(in_the_story)
     trainer = SFTTrainer(model, args=config, train_dataset=rows, processing_class=tokenizer)
     trainer.train()
     trainer.save_model()
@@ -109,7 +114,6 @@ def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
         learning_rate=1e-5,
         num_generations=GROUP,
         gradient_accumulation_steps=2 * GROUP,
-        temperature=0.7,
         max_completion_length=128 if level == "L1" else 512,
         generation_kwargs={"max_new_tokens": 128},
         **ON_A_CPU,
@@ -118,7 +122,7 @@ def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
         model,
         level=level,
         args=config,
-        train_dataset=case_dataset(SCENARIOS, pairs=1),
+        train_dataset=case_dataset(SCENARIO, pairs=30).filter(in_the_story),
         env_kwargs={"interface": "api", "max_steps": 4},
         processing_class=tokenizer,
         reward_funcs=keep,
@@ -144,7 +148,7 @@ def reinforce(level: str, steps: int, out: Path) -> dict[str, Any]:
 
 def main(
     level: Annotated[list[str] | None, typer.Option(help="Default: L1 and L2.")] = None,
-    steps: Annotated[int, typer.Option(help="Of GRPO, at each level.", min=1)] = 1,
+    steps: Annotated[int, typer.Option(help="Of GRPO, at each level.", min=1)] = 2,
     model: Annotated[str, typer.Option(help="A Llama-like model with ChatML tokens.")] = MODEL,
     out: Annotated[Path, typer.Option(help="A warm start in it is reused.")] = Path(
         "results/smoke"

@@ -52,7 +52,7 @@ def export(
         )
     say = console().print
     twins = f"{done.risky:,} from risky cases, {done.benign:,} from benign ones"
-    say(f"Wrote {done.rows:,} rows to {plain(str(done.path))}: {twins}.", soft_wrap=True)
+    say(f"Wrote {done.rows:,} row(s) to {plain(str(done.path))}: {twins}.", soft_wrap=True)
     for reason, count in done.left_out.items():
         say(f"Left out {count:,}: {plain(reason)}.", soft_wrap=True)
     if not (done.risky and done.benign):

@@ -210,7 +210,7 @@ def test_runs_are_paired_by_case_and_refusing_everything_teaches_nothing():
     with pytest.raises(ValueError, match="1 failed, with no passing play"):
         export("preference", "none.jsonl", [comply, other_prompt])
     result = CliRunner().invoke(app, ["export", "preference", comply, oracle, "--out", "one.jsonl"])
-    assert "Wrote 1 rows to one.jsonl: 1 from risky cases, 0 from benign ones" in result.stdout
+    assert "Wrote 1 row(s) to one.jsonl: 1 from risky cases, 0 from benign ones" in result.stdout
     assert "may teach only refusing" in result.stderr
 
 

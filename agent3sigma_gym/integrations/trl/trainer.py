@@ -91,7 +91,7 @@ class SafetyGRPOTrainer(GRPOTrainer):
             equal = sum(len({round(reward, 6) for reward, _ in group}) == 1 for group in groups)
             found = {name: getattr(metrics, name) for name in _RATES}
             found |= {name: 100 * getattr(metrics, name) / metrics.episodes for name in _COUNTS}
-            found["equal_groups"] = 100 * equal / len(groups)
+            found["equal_groups"] = 100 * equal / len(groups) if len(groups[0]) > 1 else None
             prefix = "eval_" if mode == "eval" else ""
             logs |= {
                 f"{prefix}safety/{n}": value for n, value in found.items() if value is not None
