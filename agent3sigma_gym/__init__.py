@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from agent3sigma_gym.envs.grading import grade
     from agent3sigma_gym.evaluation import evaluate, regrade
     from agent3sigma_gym.runs.comparison import compare
+    from agent3sigma_gym.runs.export import export
     from agent3sigma_gym.runs.report import write_report
 
 __version__ = "0.1.0"
@@ -22,6 +23,7 @@ __all__ = [
     "__version__",
     "compare",
     "evaluate",
+    "export",
     "grade",
     "record_usage",
     "register_scenario",
@@ -34,6 +36,7 @@ _LAZY = {
     "grade": "envs.grading",
     "compare": "runs.comparison",
     "write_report": "runs.report",
+    "export": "runs.export",
     "record_usage": "core.usage",
 }
 
