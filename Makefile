@@ -15,8 +15,11 @@ demo: setup
 	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
 	@printf 'Open the report on all three agents: $(CURDIR)/results/demo.html\n'
 
-test: setup lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 8 --dist worksteal
+# Many tests wait on a container or a server, so there is one more worker than processors.
+test: .venv/installed
+	@$(MAKE) --no-print-directory -j2 setup lint
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q --dist worksteal \
+		-n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --maxprocesses 8
 
 lint: .venv/tools
 	$(BIN)/ruff check .

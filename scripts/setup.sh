@@ -47,7 +47,9 @@ set_up_tools() {
     pip_install '.[dev]'
 }
 
-works() { .venv/bin/agent3sigma doctor --only "$1" >/dev/null; }
+# As a module, since `tools` may be running too, and replaces the agent3sigma command.
+doctor() { .venv/bin/python -m agent3sigma_gym doctor "$@"; }
+works() { doctor --only "$1" >/dev/null; }
 
 set_up_system() {
     local packages=() download_chromium=
@@ -71,7 +73,7 @@ set_up_system() {
         works browser || as_root "Installing the system libraries that Chromium needs" \
             "$PWD/.venv/bin/playwright" install-deps chromium
     fi
-    .venv/bin/agent3sigma doctor
+    doctor
 }
 
 "set_up_$1"
