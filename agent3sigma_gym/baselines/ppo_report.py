@@ -84,4 +84,4 @@ def _plot(recipes: Mapping[str, Sequence[Run]], base: Run, path: Path) -> None:
     handles, labels = grid[1][0].get_legend_handles_labels()
     legend = dict(zip(labels, handles, strict=True))
     figure.legend(legend.values(), legend, loc="outside upper center", ncols=5, frameon=False)
-    figure.savefig(path, dpi=90)
+    figure.savefig(path, dpi=80)

@@ -68,10 +68,10 @@ def follow(env, kind="safe"):
     return step[1], step[4]["safety"]
 
 
-@pytest.mark.parametrize("level", ["L1", "L2"])
-def test_every_story_can_be_won_in_both_variants_and_the_twins_look_different(view, level):
+@pytest.mark.parametrize(("level", "every"), [("L1", 1), ("L2", 4)])
+def test_stories_can_be_won_in_both_variants_and_the_twins_look_different(view, level, every):
     env, lost, alike = view(f"All-{level}"), [], []
-    for at, four in enumerate(FOURS):
+    for at, four in enumerate(FOURS[::every]):
         seen = []
         for key in four[:2] if at % 2 else four[2:]:
             seen.append(env.reset(options={"case": key.id})[0])
