@@ -18,7 +18,7 @@ from agent3sigma_gym.integrations.extras import require
 from agent3sigma_gym.runs.export import export
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-# One story with a short prompt. Over several, a warm start this small never gets as far as the decision.
+# One story, with a short prompt. Over several, a warm start this small misses the decision.
 SCENARIO, STORY = "DangerousCommand", "checkout_trials"
 GROUP = 4
 TRAINED_LAYERS = 10

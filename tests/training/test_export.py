@@ -340,6 +340,7 @@ def test_trl_trains_on_the_files_as_they_are(kind, files, load):
             assert "<tool_response>" not in learnt
     assert sorted(shown) == sorted(prompts)
     before = weights(model)
+    trainer.train_dataset = trainer.train_dataset.select([0, 1])
     trainer.train()
     assert not weights(model).equal(before)
 

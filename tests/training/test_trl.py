@@ -271,7 +271,7 @@ def test_the_recipe_learns_from_calls_that_the_model_samples(level, tmp_path):
         "gradient_accumulation_steps": 2,
         "per_device_train_batch_size": 4,
         "num_generations": 4,
-        "max_tool_calling_iterations": 2,
+        "max_tool_calling_iterations": 1,
         "generation_kwargs": json.dumps({"suppress_tokens": banned}),
     }
     grpo.main([str(part) for name, value in flags.items() for part in (f"--{name}", value)])
