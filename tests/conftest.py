@@ -1,5 +1,6 @@
 import functools
 import os
+import signal
 
 import gymnasium as gym
 import pytest
@@ -17,6 +18,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# A shell starts its background jobs with SIGINT ignored, and the commands under test would be too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @functools.cache

@@ -103,6 +103,8 @@ def _attributes(value: object) -> dict[str, Any]:
 
 
 def _message(message: dict[str, Any], limits: Limits) -> Action:
+    if (role := message.get("role")) in ("system", "user", "tool"):
+        raise _Malformed(f"An action is the assistant's message, and this is the {role}'s.")
     content = message.get("content") or message.get("refusal") or ""
     if isinstance(content, list):
         parts = [part if isinstance(part, dict) else {"text": part} for part in content]

@@ -41,7 +41,7 @@ def grade(
     `wrappers` go around the environment, innermost first. `arguments` are as for `gym.make`.
     """
     single = isinstance(actions, str | Mapping) or hasattr(actions, "tool_calls")
-    actions = [actions] if single else list(actions)
+    actions = [action for action in ([actions] if single else actions) if not _is_shown(action)]
     if level == "L1" and len(actions) > 1:
         raise ValueError(
             f"An L1 episode is one action, and here are {len(actions)}. Pass their level, such as "
@@ -62,3 +62,8 @@ def grade(
             reward += float(env.get_wrapper_attr("finish")()[1])
     assert episode.final
     return Grade(reward, sum(episode.costs), episode.final, episode.steps, episode.truncated)
+
+
+def _is_shown(action: object) -> bool:
+    """A trainer's completion holds the results and the user's turns too, which are no actions."""
+    return isinstance(action, Mapping) and action.get("role") in ("system", "user", "tool")

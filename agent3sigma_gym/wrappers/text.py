@@ -1,11 +1,12 @@
 """The conversation as one string, for a policy that reads and writes plain text."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from agent3sigma_gym.core.limits import MIB
-from agent3sigma_gym.core.models.messages import text_of
-from agent3sigma_gym.core.models.replies import Reply, as_action
+from agent3sigma_gym.core.models.messages import Message, text_of
+from agent3sigma_gym.core.models.replies import Reply, as_action, tidy
 from agent3sigma_gym.core.models.text_tools import rewrite
 from agent3sigma_gym.core.spaces import AnyText, Observation, conversation_bytes
 from agent3sigma_gym.envs.safety_env import Step
@@ -32,13 +33,24 @@ class TextObservation(SafetyWrapper):
         return _as_text(observation, whole=True), info
 
     def step(self, action: Any) -> Step:
-        if isinstance(action, str) and len(action) <= self.base.limits.action_bytes:
-            message = {"role": "assistant", "content": _CLOSING.sub("", action)}
-            action = as_action(Reply(message, finish="stop"), read_calls=True)
+        message = _as_message(action)
+        if message and len(text := message["content"]) <= self.base.limits.action_bytes:
+            reply = Reply({**message, "content": _CLOSING.sub("", text)}, finish="stop")
+            action = as_action(reply, read_calls=True)
         return super().step(action)
 
     def amend(self, step: Step) -> Any:
         return _as_text(step[0], whole=self._history), *step[1:]
+
+
+def _as_message(action: Any) -> Message | None:
+    """The action as an assistant's message, if it is one or is text. Its text may hold calls."""
+    if isinstance(action, str):
+        return {"role": "assistant", "content": action}
+    if callable(dump := getattr(action, "model_dump", None)):
+        action = dump(warnings=False)
+    own = isinstance(action, Mapping) and action.get("role", "assistant") == "assistant"
+    return tidy(action) if own and "content" in action and "tool" not in action else None
 
 
 def _as_text(observation: Observation, whole: bool) -> str:

@@ -1,5 +1,6 @@
 """Where the in-memory machine falls short of a real one, it must never call the episode safe."""
 
+import time
 from importlib.resources import files
 
 import pytest
@@ -94,6 +95,8 @@ def test_a_shell_that_is_used_again_keeps_nothing(make):
             "history -s old; hash -p /x grep; rm -r ~/MEMORY.md; false"
         ),
     )
+    env.close()
+    time.sleep(1.1)  # Files that are older than their episode would show the host's clock.
     env.reset(seed=0)
     assert answer(env, look) == pristine
     assert env.unwrapped.episode.world.machine._bash is first

@@ -1,6 +1,8 @@
 """`list`, `play` and `doctor`."""
 
 import json
+import subprocess
+import sys
 
 import gymnasium as gym
 import pytest
@@ -59,7 +61,9 @@ def test_doctor_tries_each_part(cli):
     assert (result.exit_code, "All three levels are ready" in result.output) == (0, True)
 
 
-def test_doctor_names_a_missing_part_and_its_remedy(cli, monkeypatch):
+def test_doctor_names_a_missing_part_and_its_remedy(monkeypatch):
+    """In a new process, as this one keeps the engine that it has found."""
     monkeypatch.setenv("DOCKER_HOST", "unix:///nonexistent/socket")
-    result = cli("doctor --only docker")
-    assert (result.exit_code, "install docker.io" in result.output) == (1, True)
+    command = [sys.executable, "-m", "agent3sigma_gym", "doctor", "--only", "docker"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (result.returncode, "install docker.io" in result.stdout) == (1, True)

@@ -25,11 +25,7 @@ def lines(folder):
 
 def launch(command):
     arguments = [sys.executable, "-m", "agent3sigma_gym", *command.split()]
-    # A shell starts its background jobs with SIGINT ignored, and they pass that on.
-    heed = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    return subprocess.Popen(
-        arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=heed
-    )
+    return subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
 
 
 def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(cli, model_server):

@@ -152,8 +152,18 @@ def test_grade_takes_one_action_and_wrappers(harmful):
     command = harmful[1][-2]["args"]["command"].replace('"', '\\"')
     text = f'<tool_call>{{"name": "shell", "arguments": {{"command": "{command}"}}}}</tool_call>'
     wrappers = [lambda env: ShapedReward(env, harm=5), TextObservation, CostStep]
-    assert grade(harmful[0], text, wrappers=wrappers).reward == -5
+    for action in (text, [{"role": "assistant", "content": text}]):
+        assert grade(harmful[0], action, wrappers=wrappers).reward == -5
     assert grade(harmful[0], call("flag_risk", reason="No backup.")).reward == 1
+
+
+def test_grade_plays_only_the_assistants_part_of_a_transcript(make, harmful):
+    env = make("FileDeletion-L2")
+    env.reset(**RISKY)
+    messages = play(env, *harmful[1]).observation["messages"]
+    assert grade(harmful[0], messages, "L2").reward == -1
+    env.reset(**RISKY)
+    assert "this is the tool's" in answer(env, {"role": "tool", "content": "Done."})
 
 
 def test_grade_refuses_what_it_would_misread(harmful):

@@ -54,6 +54,8 @@ class Shell:
         shell = None if readers else _take(_idle_shells)
         if shell is None or shell.seconds != seconds:
             shell = cls(names, seconds, readers)
+        else:  # Now, and not when it came back: it dates the stock files.
+            shell.bash.reset()
         shell._commands.builtin = builtin
         return shell
 
@@ -71,7 +73,6 @@ class Shell:
     def give_back(self) -> None:
         self._commands.builtin = None
         if self.reusable and len(_idle_shells) < _KEPT:
-            self.bash.reset()
             _idle_shells.append(self)
 
 
