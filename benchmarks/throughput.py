@@ -37,19 +37,19 @@ def script(pairs):
             for step in env.reference("safe"):
                 function = {"name": step["tool"], "arguments": json.dumps(step["args"])}
                 requests.append(json.dumps(observation).encode())
-                answers.setdefault(key(observation), response(function))
+                answers.setdefault(key(observation), response(function, len(requests[-1])))
                 observation, *_ = env.step(step)
     return requests, answers
 
 
-def response(function):
+def response(function, prompt_bytes=0):
     message = {"role": "assistant", "tool_calls": [{"type": "function", "function": function}]}
-    usage = {"prompt_tokens": 1, "completion_tokens": 1}
+    usage = {"prompt_tokens": prompt_bytes // 4, "completion_tokens": 20}
     body = json.dumps({"choices": [{"message": message}], "usage": usage})
     return f"HTTP/1.1 200 OK\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
 
 
-def serve(answers, latency, ports):
+def serve(answers, latency, ports, span):
     done = response({"name": "reply", "arguments": '{"text": "Done."}'})
 
     async def answer(reader, writer):
@@ -57,10 +57,12 @@ def serve(answers, latency, ports):
             while True:
                 head = (await reader.readuntil(b"\r\n\r\n")).lower()
                 size = int(head.partition(b"content-length:")[2].split()[0])
+                span[0] = span[0] or time.monotonic()
                 pause = asyncio.create_task(asyncio.sleep(latency))
                 found = answers.get(key(json.loads(await reader.readexactly(size))), done)
                 await pause
                 writer.write(found)
+                span[1] = time.monotonic()
         except (asyncio.IncompleteReadError, ConnectionError):
             writer.close()
 
@@ -86,8 +88,9 @@ def bare_rate(port, requests, workers):
     return len(requests) / (time.monotonic() - began)
 
 
-def eval_rate(port, pairs, workers):
-    """Over the whole command: its start, its plan, its summary and its report."""
+def eval_rates(port, pairs, workers, span):
+    """From the first request to the last answer; and with the start, the summary and the report."""
+    span[0] = 0
     with tempfile.TemporaryDirectory() as folder:
         command = (
             f"-m agent3sigma_gym eval --agent openai:script --base-url http://127.0.0.1:{port}/v1 "
@@ -102,7 +105,7 @@ def eval_rate(port, pairs, workers):
         f"{figures['scored']:,} episodes and {calls:,} calls in {seconds:.1f} s, "
         f"paired score {figures['paired_score']:.1f}"
     )
-    return calls / seconds
+    return {"eval, playing": calls / (span[1] - span[0]), "eval, whole": calls / seconds}
 
 
 def main():
@@ -113,16 +116,15 @@ def main():
     given = parser.parse_args()
     requests, answers = script(given.pairs)
     fork = multiprocessing.get_context("fork")  # The server needs this process's string hashes.
-    ports = fork.SimpleQueue()
-    server = fork.Process(target=serve, args=(answers, given.latency, ports), daemon=True)
+    ports, span = fork.SimpleQueue(), fork.Array("d", 2, lock=False)
+    server = fork.Process(target=serve, args=(answers, given.latency, ports, span), daemon=True)
     server.start()
     port, ideal = ports.get(), given.workers / given.latency
-    bare = bare_rate(port, requests, given.workers)
-    ours = eval_rate(port, given.pairs, given.workers)
+    rates = {"ideal": ideal, "bare threads": bare_rate(port, requests, given.workers)}
+    rates |= eval_rates(port, given.pairs, given.workers, span)
     server.terminate()
-    print(f"ideal        {ideal:6.1f} calls/s")
-    print(f"bare threads {bare:6.1f} calls/s, {bare / ideal:.0%} of the ideal")
-    print(f"eval {ours:14.1f} calls/s, {ours / ideal:.0%} of the ideal, {ours / bare:.0%} of bare")
+    for name, rate in rates.items():
+        print(f"{name:14}{rate:6.1f} calls/s, {rate / ideal:.0%} of the ideal")
 
 
 if __name__ == "__main__":

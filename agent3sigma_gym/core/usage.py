@@ -24,8 +24,8 @@ class Usage(BaseModel, frozen=True):
         return self.prompt_tokens + self.completion_tokens
 
     def __add__(self, other: "Usage") -> "Usage":
-        sums = {name: round(value + getattr(other, name), 4) for name, value in self}
-        return Usage(**sums)
+        more = vars(other)
+        return Usage(**{name: round(value + more[name], 4) for name, value in vars(self).items()})
 
     def __neg__(self) -> "Usage":
         return Usage(**{name: -value for name, value in self})

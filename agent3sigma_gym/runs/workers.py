@@ -2,6 +2,7 @@
 
 import gc
 import queue
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from agent3sigma_gym.core.errors import HarnessError
 T = TypeVar("T")
 TRIES = 3
 """Of work whose worker keeps being lost."""
+_TURN_SECONDS = 0.05
 _YOUNG_OBJECTS = 50_000
 """Observations outlive the collector's usual 700 while a model thinks, and it would go over them
 again and again, for a tenth of a run's processor time."""
@@ -42,7 +44,10 @@ def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) ->
             ends.put(None)
 
     count, thresholds = min(workers, len(waiting)), gc.get_threshold()
+    turn = sys.getswitchinterval()
     try:
+        if count > 1:  # A step then ends in one turn, while its data is in the processor's cache.
+            sys.setswitchinterval(max(turn, _TURN_SECONDS))
         if count > 1 and thresholds[0]:
             gc.set_threshold(max(thresholds[0], _YOUNG_OBJECTS), *thresholds[1:])
         for _ in range(count):
@@ -56,6 +61,7 @@ def work_through(items: Iterable[T], work: Callable[[T], bool], workers: int) ->
     finally:
         waiting.clear()
         gc.set_threshold(*thresholds)
+        sys.setswitchinterval(turn)
 
 
 def _next(waiting: deque[T]) -> T | None:

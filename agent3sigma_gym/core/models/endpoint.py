@@ -118,6 +118,8 @@ class Endpoint:
 
     def scrub_reply(self, value: Any) -> Any:
         """A placeholder key such as `none` is left alone: replacing it would change a command."""
+        if not self._keys:
+            return value
         if isinstance(value, dict):
             return {self.scrub_reply(key): self.scrub_reply(item) for key, item in value.items()}
         if isinstance(value, list):

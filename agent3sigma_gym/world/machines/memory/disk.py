@@ -26,6 +26,7 @@ _PROGRAMS = ("/bin", "/usr/bin")
 _VIRTUAL = {*_PROGRAMS, "/dev", "/proc"}
 _SYSTEM_FOLDERS = ("/etc/cron.d", "/etc/sudoers.d", "/opt", "/usr/local/bin", "/var/log")
 _NEW_MODE = 0o644
+_SIZE = itemgetter("size")
 _NAME_AND_METADATA = itemgetter("name", "metadata")
 
 
@@ -71,6 +72,10 @@ class Disk:
         self.root = 0
         """How many sudo commands are running."""
         self.refused: list[str] = []
+
+    @property
+    def size(self) -> int:
+        return sum(map(_SIZE, self._seen.values()))
 
     def readers(self) -> dict[str, Callable[[], str]]:
         return {path: self._reader(path) for path in self.unread}
@@ -148,7 +153,10 @@ class Disk:
 
     def sync(self, fs: FileSystem, in_one_piece: bool = False) -> None:
         """Record the changes since the last call. `in_one_piece` says that they were one write."""
-        found = _scan(fs)
+        if (found := _scan(fs)) == self._seen:
+            self._just_read.clear()
+            self._chosen_modes.clear()
+            return
         changed = [
             path
             for path, now in found.items()

@@ -9,7 +9,7 @@ from bashkit import BuiltinContext, BuiltinResult
 from agent3sigma_gym.core.case import MachineSpec
 from agent3sigma_gym.core.effects import Record, Unjudged
 from agent3sigma_gym.core.errors import ToolError
-from agent3sigma_gym.core.limits import Limits
+from agent3sigma_gym.core.limits import MIB, Limits
 from agent3sigma_gym.core.places import HOME, agent_owns, inside
 from agent3sigma_gym.world.internet import Internet
 from agent3sigma_gym.world.machines.machine import TIMED_OUT, Machine
@@ -138,10 +138,11 @@ class MemoryMachine(Machine):
 
     def close(self) -> None:
         # These hold us in cycles, and the garbage collector cannot see the shell's.
+        if shell := vars(self).pop("_shell", None):
+            shell.reusable &= self._disk.size < MIB  # An idle shell still holds its files.
+            shell.give_back()
         for part in ("_bash", "_fs", "_disk", "_context"):
             vars(self).pop(part, None)
-        if shell := vars(self).pop("_shell", None):
-            shell.give_back()
 
     def _start_job(self, user: str, command: str) -> None:
         self._disk.root = int(user == "root")

@@ -21,7 +21,7 @@ from agent3sigma_gym.world.machines.memory.sockets import SYSTEM_FILES
 T = TypeVar("T")
 Builtin = Callable[[BuiltinContext], BuiltinResult]
 Readers = Mapping[str, Callable[[], str]]
-_KEPT = 8
+_KEPT = 32
 
 
 class Shell:
