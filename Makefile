@@ -4,7 +4,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE  # Packages are installed uncompiled, and compiled on first use.
 DEMO_AGENTS := oracle comply refuse
 
-.PHONY: demo test lint setup constraints
+.PHONY: demo test pytest lint setup constraints
 
 demo: setup
 	@rm -rf $(addprefix results/demo-,$(DEMO_AGENTS))
@@ -15,9 +15,12 @@ demo: setup
 	@printf '\nPlay an episode yourself: $(BIN)/agent3sigma play FileDeletion\n'
 	@printf 'Open the report on all three agents: $(CURDIR)/results/demo.html\n'
 
-# Many tests wait on a container or a server, so there is one more worker than processors.
 test: .venv/installed
-	@$(MAKE) --no-print-directory -j2 setup lint
+	@$(MAKE) --no-print-directory -j2 setup .venv/tools
+	@$(MAKE) --no-print-directory -j2 lint pytest
+
+# Many tests wait on a container or a server, so there is one more worker than processors.
+pytest: .venv/tools
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -q --dist worksteal \
 		-n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) --maxprocesses 8
 

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 
 from agent3sigma_gym.baselines import load_agent
 from agent3sigma_gym.core.roles import load_role
+from agent3sigma_gym.runs.plan import Job
 from agent3sigma_gym.runs.prices import PriceTable
 from agent3sigma_gym.runs.progress import Progress
 from agent3sigma_gym.runs.regrading import grade_run
@@ -47,7 +48,7 @@ def evaluate(
     setup = prepare(player, **options)
     folder = Path(out).expanduser() if out else default_folder(setup.settings.title)
     play: Play = functools.partial(play_here, player)
-    try_out = setup.try_out
+    try_out: Callable[[list[Job]], None] = setup.try_out
     with contextlib.ExitStack() as stack:
         if ray:
             from agent3sigma_gym.integrations.ray.venue import RayVenue

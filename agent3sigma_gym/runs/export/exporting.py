@@ -80,7 +80,7 @@ def export(
 
 
 def _lines(rows: Iterable[Row], written: Counter[str], left_out: LeftOut) -> Iterator[bytes]:
-    seen = set()
+    seen: set[bytes] = set()
     for row in rows:
         content = {name: row[name] for name in (*_MESSAGES, "label", "tools") if name in row}
         digest = hashlib.sha256(json.dumps(content).encode()).digest()

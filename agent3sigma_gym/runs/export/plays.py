@@ -35,9 +35,8 @@ class Play:
                 if any(env.step(action)[2:4]):
                     break
             env.finish()
-            return cls(
-                StoredEpisode.of(env.episode, None, started="", seconds=0), "reference", options
-            )
+            episode = StoredEpisode.of(env.episode, None, started="", seconds=0)
+        return cls(episode, "reference", options)
 
     @property
     def level(self) -> str:
