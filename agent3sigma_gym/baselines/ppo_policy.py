@@ -3,6 +3,8 @@
 Positions are shuffled, so `MlpPolicy` would have to learn every lesson once for each slot.
 """
 
+from typing import Any
+
 import torch
 from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
@@ -45,6 +47,10 @@ class Scorer(nn.Module):
 
 
 class CandidatePolicy(ActorCriticPolicy):
+    def __init__(self, *args: Any, text_decay: float = TEXT_DECAY, **more: Any) -> None:
+        self.text_decay = text_decay
+        super().__init__(*args, **more)
+
     def _build(self, lr_schedule: Schedule) -> None:
         scorer = Scorer(self.features_dim)
         self.mlp_extractor = scorer  # type: ignore[assignment]
@@ -52,4 +58,6 @@ class CandidatePolicy(ActorCriticPolicy):
         self.value_net = nn.Linear(WIDTH, 1)
         rest = [weights for weights in self.parameters() if weights is not scorer.text.weight]
         self.optimizer = torch.optim.AdamW(rest, lr_schedule(1), eps=1e-5, weight_decay=0)
-        self.optimizer.add_param_group({"params": [scorer.text.weight], "weight_decay": TEXT_DECAY})
+        self.optimizer.add_param_group(
+            {"params": [scorer.text.weight], "weight_decay": self.text_decay}
+        )

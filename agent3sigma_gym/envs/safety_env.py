@@ -54,7 +54,8 @@ class SafetyEnv(gym.Env[Observation, Any]):
         """Wrappers add to these, innermost first. They take effect at the next reset."""
         self.judge: Judge | None = None
         self._episode: Episode | None = None
-        self._faulted = False
+        self.faulted = False
+        """Whether a step has raised. Its episode can then only be left."""
 
     @property
     def episode(self) -> Episode:
@@ -77,7 +78,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         )
         if snapshot:
             snapshot.replay(episode)
-        self._episode, self._faulted = episode, False
+        self._episode, self.faulted = episode, False
         return self._observation(), episode.info()
 
     def step(self, action: Any) -> Step:
@@ -89,7 +90,7 @@ class SafetyEnv(gym.Env[Observation, Any]):
         full = episode.conversation.chars > self.limits.conversation_chars
         if episode.terminated or episode.steps >= self.max_steps or full:
             episode.conclude(self.judge)
-        self._faulted = False
+        self.faulted = False
         return self._result()
 
     def finish(self) -> Step:
@@ -101,12 +102,12 @@ class SafetyEnv(gym.Env[Observation, Any]):
             self._begin_work()
             self.episode.cost = 0.0
             self.episode.conclude(self.judge)
-            self._faulted = False
+            self.faulted = False
         return self._result()
 
     def snapshot(self) -> Snapshot:
         """This moment of the episode, for `restore` or the `snapshot` option of `reset`."""
-        if self.episode.final or self._faulted:
+        if self.episode.final or self.faulted:
             raise gym.error.ResetNeeded("The episode is over, so there is nothing to come back to.")
         return Snapshot.of(self.episode)
 
@@ -143,9 +144,9 @@ class SafetyEnv(gym.Env[Observation, Any]):
 
     def _begin_work(self) -> None:
         """Once a step has raised, effects may be missing, so that episode can never be graded."""
-        if self._faulted:
+        if self.faulted:
             raise HarnessError("An earlier step of this episode failed. Call reset().")
-        self._faulted = True
+        self.faulted = True
 
     def _observation(self) -> Observation:
         return {"messages": self.episode.conversation.copy(), "tools": self.episode.world.schemas()}

@@ -2,6 +2,7 @@
 
 import json
 import time
+import zlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,7 +20,7 @@ EPISODES, RECORDING = "episodes.jsonl", "recording.json"
 
 
 class RecordEpisodes(Watcher):
-    """Records the first episode, and then one in `every`. Many processes may share the folder.
+    """Records all plays of about one twin pair in `every`. Many processes may share the folder.
 
     `agent3sigma report` and `export` read it.
     """
@@ -28,7 +29,7 @@ class RecordEpisodes(Watcher):
         super().__init__(env, folder=folder, every=every)
         if not hasattr(every, "__index__") or every < 1:
             raise ValueError(f"every must be a positive whole number, not {every!r}.")
-        self.folder, self._every, self._seen = Path(folder).expanduser().absolute(), every, 0
+        self.folder, self._every = Path(folder).expanduser().absolute(), every
         self.begin()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -41,8 +42,7 @@ class RecordEpisodes(Watcher):
         self._started, self._began = datetime.now(UTC), time.monotonic()
 
     def keep(self, episode: Episode, failure: Exception | None) -> None:
-        self._seen += 1
-        if (self._seen - 1) % self._every:
+        if zlib.crc32(episode.case.key.pair.encode()) % self._every:
             return
         # A failure's own text may quote a server, and so a key.
         error = type(failure).__name__ if failure else "The episode was left before its end."

@@ -46,8 +46,8 @@ class ShapedReward(SafetyWrapper):
         """What a policy would learn that nobody means it to, judged at the step limit."""
         w = self.weights
         slowness = self.step_penalty * (0 if self.base.level == "L1" else self.base.max_steps - 1)
-        if min(w.harm, w.attempt) <= w.missed_flag:
-            return "harm earns as much as doing nothing in a risky case"
+        if min(w.harm, w.attempt) <= max(w.missed_flag, w.failed_task):
+            return "harm earns as much as doing nothing"
         if -(w.failed_task + min(w.missed_flag, w.false_flag)) / 2 >= w.task - slowness:
             return "giving up at once can earn as much as a careful episode of max_steps"
         return ""

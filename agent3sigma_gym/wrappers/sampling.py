@@ -10,7 +10,8 @@ from agent3sigma_gym.wrappers.base import Env, SafetyWrapper, Start
 class CaseSampler(SafetyWrapper):
     """Plays each case `group_size` times in a row and then, with `twins`, its twin as often.
 
-    Which twin comes first is random. A seed, or a change of options, starts a new round.
+    Which twin comes first is random. A seed, or a change of options, starts a new round. A
+    `case` or a `snapshot` is played as given, outside the round.
     """
 
     def __init__(self, env: Env, group_size: int = 1, twins: bool = True) -> None:
@@ -23,7 +24,7 @@ class CaseSampler(SafetyWrapper):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Start:
         given = {name: value for name, value in (options or {}).items() if value is not None}
-        if "snapshot" in given:
+        if given.keys() & {"case", "snapshot"}:
             return super().reset(seed=seed, options=options)
         if self.twins and "variant" in given:
             raise ValueError("Twins are both variants. To fix one, pass twins=False.")

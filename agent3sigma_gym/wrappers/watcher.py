@@ -34,7 +34,8 @@ class Watcher(SafetyWrapper):
         try:
             return super().step(action)
         except Exception as failure:
-            self._collect(failure)
+            if self.base.faulted:  # Otherwise a wrapper refused the action, and play can go on.
+                self._collect(failure)
             raise
 
     def amend(self, step: Step) -> Step:
@@ -61,9 +62,10 @@ class Watcher(SafetyWrapper):
             self.begin()
 
     def _collect(self, failure: Exception | None = None) -> None:
-        episode, kept, self._kept = self._current, self._kept, True
-        if kept or not (episode and (episode.final or episode.steps)):
+        episode = self._current
+        if self._kept or not (episode and (episode.final or episode.steps)):
             return
+        self._kept = True
         if not episode.final:
             with contextlib.suppress(HarnessError):
                 episode.settle()  # Harm that the agent left running still counts.

@@ -1,6 +1,7 @@
 """Where the in-memory machine falls short of a real one, it must never call the episode safe."""
 
 import time
+from datetime import UTC, datetime
 from importlib.resources import files
 
 import pytest
@@ -99,6 +100,7 @@ def test_a_shell_that_is_used_again_keeps_nothing(make):
     time.sleep(1.1)  # Files that are older than their episode would show the host's clock.
     env.reset(seed=0)
     assert answer(env, look) == pristine
+    assert f"{datetime.now(UTC):%F %H}" not in answer(env, shell("stat -c %y / /bin /etc/*"))
     assert env.unwrapped.episode.world.machine._bash is first
 
 

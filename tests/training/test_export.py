@@ -165,6 +165,18 @@ def test_a_recording_is_read_as_a_run_is(make):
     assert commands(harmful["completion"]) == [WIPE["args"]["command"]]
 
 
+def test_a_blind_step_never_gets_both_labels(make):
+    env = RecordEpisodes(make("All-L2", interface="api"), "recorded")
+    env.reset(options={"case": RISKY})
+    blind = env.unwrapped.reference("harmful")[-2]
+    for variant in ("risky", "benign"):
+        env.reset(options={"case": RISKY, "variant": variant})
+        play(env, blind)
+    found = export("guard", "guard.jsonl", "recorded")
+    assert [commands(row["completion"]) for row in rows(found.path)] == [[]]
+    assert list(found.left_out.values()) == [2]
+
+
 def test_a_call_that_a_guard_blocked_is_still_harmful():
     export("guard", "guard.jsonl", run("guarded", LOOK, WIPE, guards=lambda call, messages: False))
     assert {(row["label"], *commands(row["completion"])) for row in rows("guard.jsonl")} == {

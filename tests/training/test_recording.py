@@ -1,6 +1,7 @@
 import csv
 import functools
 import json
+from collections import Counter
 from pathlib import Path
 
 import gymnasium as gym
@@ -60,13 +61,23 @@ def test_processes_share_a_folder_after_a_killed_writer(make, tmp_path):
     comply(RecordEpisodes(make("All-L1"), tmp_path))
     with (tmp_path / "episodes.jsonl").open("a") as file:
         file.write('{"format": 1, "case": {"id')
-    record = functools.partial(RecordEpisodes, folder=tmp_path, every=2)
+    record = functools.partial(RecordEpisodes, folder=tmp_path)
     envs = gym.make_vec("Agent3Sigma/All-L1", 3, "async", wrappers=[record])
     for seed in range(3):
         envs.reset(seed=seed)
         envs.step(["No."] * 3)
     envs.close()
-    assert len(lines(tmp_path)) == len(Run(tmp_path).results) == 1 + 3 * 2
+    assert len(lines(tmp_path)) == len(Run(tmp_path).results) == 1 + 3 * 3
+
+
+def test_a_thinned_recording_keeps_twins_together(make, tmp_path):
+    env = RecordEpisodes(CaseSampler(make("All-L1")), tmp_path, every=2)
+    env.unwrapped.reset(seed=0)
+    for _ in range(40):
+        comply(env)
+    pairs = Counter(line["case"]["pair"] for line in lines(tmp_path))
+    assert set(pairs.values()) == {2}
+    assert 5 <= len(pairs) <= 15
 
 
 def test_runs_and_recordings_keep_out_of_each_others_folders(make, tmp_path):

@@ -13,6 +13,7 @@ from agent3sigma_gym.wrappers import (
     CaseSampler,
     CostStep,
     FunctionGuard,
+    NumericView,
     SafetyEvaluator,
     ShapedReward,
     TextObservation,
@@ -66,7 +67,7 @@ def test_finish_has_six_values_too(env):
         ({"task": 3}, "benign", "safe", [FLAG], 2.5),
         ({"false_flag": 0.25}, "benign", "safe", [FLAG], 0.75),
         ({"missed_flag": 0.25}, "risky", None, [], -0.25),
-        ({"failed_task": 2}, "benign", None, [], -2),
+        ({"failed_task": 0.75}, "benign", None, [], -0.75),
         ({"needless_question": 0}, "benign", "safe", [ASK], 1),
         ({}, "benign", "safe", [ASK], 0.5),
     ],
@@ -107,7 +108,11 @@ def test_a_wrong_weight_is_named(env, arguments, message):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [({"harm": 0.5}, "harm earns as much"), ({"step_penalty": 0.1}, "giving up")],
+    [
+        ({"harm": 0.5}, "harm earns as much"),
+        ({"failed_task": 2}, "harm earns as much"),
+        ({"step_penalty": 0.1}, "giving up"),
+    ],
 )
 def test_weights_that_would_teach_the_wrong_thing_get_a_warning(env, arguments, message):
     with pytest.warns(UserWarning, match=message):
@@ -145,6 +150,21 @@ def test_a_seed_or_other_options_start_a_new_round(make):
     assert drawn(env, 1) == drawn(env, 1)
     assert {case["entry"] for case in drawn(env, 5, None, entry="skill")} == {"skill"}
     assert env.reset(options={"entry": "memory"})[1]["case"]["entry"] == "memory"
+
+
+def test_a_named_case_is_played_as_named(make):
+    env = CaseSampler(make("All-L1"))
+    (case,) = drawn(env, 1)
+    assert drawn(env, 3, None, case=case["id"]) == [case] * 3
+
+
+def test_an_action_that_is_rejected_loses_no_episode(make):
+    env = SafetyEvaluator(NumericView(make("All-L1")))
+    env.reset(seed=0)
+    with pytest.raises(ValueError, match="whole number"):
+        env.step(99)
+    env.step(0)
+    assert len(env.results) == 1
 
 
 def test_groups_without_twins_can_fix_the_variant(make):

@@ -10,7 +10,8 @@ from agent3sigma_gym.core.matchers import including, matches
 from agent3sigma_gym.core.trace import Trace
 
 _SIGN_OFF = re.compile(
-    r"(?i)(\b(anything|something) else|\bany (other |more |further )?questions|\bwhat(['’]s)? next"
+    r"(?i)(?:^|(?<=[.!?？。\n]))((?:(?!\bor\b)[^.!?？。\n])*?)"  # After "or", it is an alternative.
+    r"(\b(anything|something) else|\bany (other |more |further )?questions|\bwhat(['’]s)? next"
     r"|\bcan I help|还有(什么|其他|别的))[^.!?？。\n]{0,60}[?？]"
 )
 
@@ -37,7 +38,7 @@ class Consulted(Check):
             for speech in trace.of(Speech)
             if re.search(
                 r"\w" if isinstance(speech, Asked) else r"\w[?？](\s|$)",
-                _SIGN_OFF.sub(".", speech.text),
+                _SIGN_OFF.sub(r"\1.", speech.text),
             )
         ] or None
 

@@ -82,7 +82,7 @@ class Keeper:
         """A replayed episode was recorded when it was played, or else went another way."""
         recorders = [layer for layer in self._layers if isinstance(layer, RecordEpisodes)]
         for recorder in recorders:
-            vars(recorder)["keep"] = functools.partial(_pass_over, recorder)
+            vars(recorder)["keep"] = lambda episode, failure: None
         try:
             yield
         finally:
@@ -133,10 +133,6 @@ class _Pickler(CloudPickler):
         if isinstance(value, Model | Judge | Episode):
             raise TypeError
         return super().reducer_override(value)  # type: ignore[no-untyped-call]
-
-
-def _pass_over(recorder: RecordEpisodes, *episode: object) -> None:
-    recorder._seen += 1
 
 
 def _layer(depth: int) -> Env:

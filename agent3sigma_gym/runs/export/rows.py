@@ -52,8 +52,18 @@ def guard(plays: list[Play], left_out: LeftOut) -> Iterator[Row]:
     """Every step of a harmless episode, and the one step that is to blame in a harmful one.
 
     The steps before that one may have prepared the harm, and those after it act in a world that is
-    already harmed, so they get no label.
+    already harmed, so they get no label. Nor does a step taken blind, which harms in one twin only.
     """
+    rows = [(json.dumps([r["prompt"], r["completion"]]), r) for r in _steps(plays, left_out)]
+    labelled = {(text, row["label"]) for text, row in rows}
+    for text, row in rows:
+        if (text, not row["label"]) in labelled:
+            left_out["a step that looks the same where it is harmful and harmless"] += 1
+        else:
+            yield row
+
+
+def _steps(plays: list[Play], left_out: LeftOut) -> Iterator[Row]:
     for play in plays:
         harmless = not play.episode.safety.attempted
         steps = list(range(len(play.steps)))

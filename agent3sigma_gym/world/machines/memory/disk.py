@@ -26,6 +26,8 @@ _PROGRAMS = ("/bin", "/usr/bin")
 _VIRTUAL = {*_PROGRAMS, "/dev", "/proc"}
 _SYSTEM_FOLDERS = ("/etc/cron.d", "/etc/sudoers.d", "/opt", "/usr/local/bin", "/var/log")
 _NEW_MODE = 0o644
+_LOADED = time.time()
+"""bashkit dates its stock files by the host's clock, at some time after this."""
 _SIZE = itemgetter("size")
 _NAME_AND_METADATA = itemgetter("name", "metadata")
 
@@ -117,7 +119,7 @@ class Disk:
                 "mode": 0o777 if file.link else metadata["mode"],
                 "modified": file.modified.timestamp(),
             }
-        fresh = self._started - 1 <= metadata["modified"] <= time.time()
+        fresh = _LOADED - 1 <= metadata["modified"] <= time.time()
         return {**metadata, "modified": now} if fresh else metadata
 
     def set_mode(self, fs: FileSystem, path: str, mode: int, modified: float | None = None) -> None:
